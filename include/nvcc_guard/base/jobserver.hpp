@@ -1,0 +1,31 @@
+// A client of the GNU Make jobserver, which ninja and cargo serve too.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace nvcc_guard::base {
+
+class Jobserver {
+ public:
+  explicit Jobserver(std::string_view makeflags);
+  Jobserver(const Jobserver&) = delete;
+  Jobserver& operator=(const Jobserver&) = delete;
+  ~Jobserver();
+
+  // False if the build has none, or make closed it to this command.
+  bool connected() const { return handle_ >= 0; }
+  // The N of the build's -jN.
+  std::optional<int> job_limit() const { return job_limit_; }
+  // Takes a token if one is free now.
+  bool try_acquire();
+  void release();
+
+ private:
+  int handle_ = -1;
+  std::optional<int> job_limit_;
+  std::string tokens_;
+};
+
+}  // namespace nvcc_guard::base

@@ -1,0 +1,52 @@
+// Facts about this machine and this process.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nvcc_guard/base/environment.hpp"
+
+namespace nvcc_guard::base {
+
+// Since the epoch, on the clock that file times come from.
+std::int64_t now_ns();
+std::int64_t monotonic_ms();
+void sleep_ms(std::int64_t milliseconds);
+
+// Both respect the limits of our container.
+int usable_cores();
+std::uint64_t available_memory();
+
+struct ProcessInfo {
+  int id = 0;
+  int parent = 0;
+  int group = 0;
+  std::string name;
+  // With the id, it names one process for good.
+  std::string start_time;
+  std::uint64_t resident_bytes = 0;
+};
+
+int own_process_id();
+std::optional<ProcessInfo> process_info(int id);
+std::vector<int> children_of(int id);
+const std::string& own_program();
+// Differs between machines, and after a restart.
+std::string boot_id();
+
+std::string temporary_folder(const Environment& environment);
+std::string user_cache_folder(const Environment& environment);
+std::optional<std::string> user_config_folder(const Environment& environment);
+std::string system_config_folder();
+
+enum class Stream { Output, Errors };
+void print(Stream stream, std::string_view text);
+bool is_terminal(Stream stream);
+
+// The address of a function in a shared library, which stays loaded; null if either is missing.
+void* load_function(const std::string& library, const char* name);
+
+}  // namespace nvcc_guard::base

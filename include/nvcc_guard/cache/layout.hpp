@@ -1,0 +1,33 @@
+// Where things are kept in the state folder.
+#pragma once
+
+#include <string>
+
+#include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/path.hpp"
+
+namespace nvcc_guard::cache {
+
+// The user may have made the root, with any permissions. Each folder in it is private.
+struct Layout {
+  std::string root;
+
+  std::string index_folder() const { return base::join_path(root, "index"); }
+  std::string index_file() const { return base::join_path(index_folder(), "index.sqlite"); }
+  std::string blobs() const { return base::join_path(root, "blobs"); }
+  // What `clear` has taken out of use and not yet deleted.
+  std::string trash() const { return base::join_path(root, "trash"); }
+  // Reports of wrappers that had no daemon to tell.
+  std::string spool() const { return base::join_path(root, "spool"); }
+  // These three can be deleted at any time.
+  std::string probes() const { return base::join_path(root, "probes"); }
+  std::string announced() const { return base::join_path(root, "announced"); }
+  std::string run() const { return base::join_path(root, "run"); }
+
+  std::string daemon_lock() const { return base::join_path(run(), "daemon.lock"); }
+  std::string daemon_log() const { return base::join_path(run(), "daemon.log"); }
+  // Exists while the daemon is known not to answer.
+  std::string daemon_stalled() const { return base::join_path(run(), "stalled"); }
+};
+
+}  // namespace nvcc_guard::cache

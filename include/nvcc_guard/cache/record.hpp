@@ -1,0 +1,59 @@
+// One cached result: of a step, or of all the steps for a source file.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nvcc_guard/base/strings.hpp"
+#include "nvcc_guard/cache/blob_store.hpp"
+#include "nvcc_guard/policy/finding.hpp"
+
+namespace nvcc_guard::cache {
+
+// What a step printed.
+struct Transcript {
+  std::string output;
+  std::string errors;
+
+  bool empty() const { return output.empty() && errors.empty(); }
+  Transcript& operator+=(const Transcript& more);
+  NVCC_GUARD_FIELDS(output, errors)
+};
+
+// Several records can share a key, since some inputs are known only once the work is done. The
+// first four members say when this one applies.
+struct Record {
+  // A Snapshot of the files that were read.
+  std::optional<Blob> inputs{};
+  // The preprocessed text, line numbers included, where the result shows them.
+  std::optional<base::Digest> only_for_text{};
+  // The object being built, where the result must differ from every other object's.
+  std::optional<base::Digest> only_for_object{};
+  // Compilers colour their diagnostics for a terminal.
+  std::optional<bool> only_for_terminal{};
+
+  std::vector<Blob> files{};
+  std::optional<Blob> transcript{};
+  int exit_code = 0;
+  std::int64_t cost_ms = 0;
+  // The preprocessed text that the result was made from.
+  base::Digest text{};
+
+  // The rest is for a source file's record.
+  // Nothing else is left for the command to do.
+  bool whole_command = false;
+  // Where each file goes; empty for the command's -o.
+  Strings destinations{};
+  policy::Findings findings{};
+
+  std::vector<Blob> blobs() const;
+  NVCC_GUARD_FIELDS(inputs, only_for_text, only_for_object, only_for_terminal, files, transcript,
+                    exit_code, cost_ms, text, whole_command, destinations, findings)
+};
+
+// The stored form has a format number, and a checksum that ties it to its key.
+std::string seal(const Record& record, const base::Digest& key);
+std::optional<Record> unseal(std::string_view stored, const base::Digest& key);
+
+}  // namespace nvcc_guard::cache

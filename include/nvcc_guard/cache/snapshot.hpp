@@ -1,0 +1,63 @@
+// The state of every file that a compile read, and of every place where it looked for one.
+//
+// The wrapper checks a snapshot, not the daemon: a sandbox may see other files at the same paths.
+// A file whose stamp is unchanged is not read, and a folder whose stamp is unchanged has gained
+// and lost no names, so a hit costs one stat per file and folder.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nvcc_guard/base/codec.hpp"
+#include "nvcc_guard/base/files.hpp"
+
+namespace nvcc_guard::cache {
+
+// A stamp that matches nothing, for what changed too lately for its stamp to be trusted.
+constexpr std::uint64_t kNoStamp = 0;
+
+struct Snapshot {
+  struct File {
+    std::string name;
+    base::Digest content;
+    std::uint64_t stamp = kNoStamp;
+
+    NVCC_GUARD_FIELDS(name, content, stamp)
+  };
+
+  struct Folder {
+    std::string path;
+    std::uint64_t stamp = kNoStamp;
+    std::vector<File> files{};
+    // Names that were looked for and not read, each followed by a newline.
+    std::string absent{};
+    std::string present{};
+
+    NVCC_GUARD_FIELDS(path, stamp, files, absent, present)
+  };
+
+  std::vector<Folder> folders;
+
+  // The same for equal contents, whatever the stamps.
+  base::Digest identity() const;
+  Strings paths() const;
+  NVCC_GUARD_FIELDS(folders)
+};
+
+// Large files' digests come from the daemon.
+using Digester =
+    std::function<std::optional<base::Digest>(const std::string& path, const base::FileStatus&)>;
+
+struct Verdict {
+  // The first file that differs; empty if none does.
+  std::string changed;
+  // Files had to be read, and the snapshot now has their new stamps.
+  bool restamped = false;
+};
+
+Verdict verify(Snapshot& snapshot, const Digester& digest);
+
+}  // namespace nvcc_guard::cache

@@ -1,0 +1,26 @@
+// What a source file's text says about the inputs of a compile that reads it.
+#pragma once
+
+#include <string_view>
+
+#include "nvcc_guard/base/strings.hpp"
+
+namespace nvcc_guard::cache {
+
+// The scan does not evaluate #if, so it finds more than the preprocessor looks for, never less.
+struct SourceScan {
+  // Headers that directives name: in #include, in __has_include, or as a macro's value.
+  Strings quoted;
+  Strings angled;
+  // The file includes or tests for a header that a macro names.
+  bool computes_header_names = false;
+  // __TIME__ and its kin.
+  bool reads_clock = false;
+  // .incbin and its kin, whose files no line marker shows.
+  bool embeds_files = false;
+};
+
+SourceScan scan_source(std::string_view text);
+bool has_assembler_input(std::string_view text);
+
+}  // namespace nvcc_guard::cache

@@ -1,0 +1,29 @@
+// Making a Snapshot once a compile is done.
+#pragma once
+
+#include <variant>
+
+#include "nvcc_guard/cache/bypass.hpp"
+#include "nvcc_guard/cache/snapshot.hpp"
+
+namespace nvcc_guard::cache {
+
+// What some steps read.
+struct Inputs {
+  // Files that a preprocessor opened.
+  Strings sources;
+  // Where it looks for headers.
+  Strings include_folders;
+  // The command's -D and -include options, written as directives.
+  std::string command_line_text;
+  // Programs, libraries and the like, each of which may be absent.
+  Strings others;
+
+  Inputs& operator+=(const Inputs& more);
+};
+
+// Fails if an input may have changed since `started_ns`, when the first step began to read.
+std::variant<Snapshot, Bypass> take_snapshot(const Inputs& inputs, std::int64_t started_ns,
+                                             const Digester& digest);
+
+}  // namespace nvcc_guard::cache

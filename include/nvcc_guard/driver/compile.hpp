@@ -1,0 +1,12 @@
+#pragma once
+
+#include "nvcc_guard/base/environment.hpp"
+#include "nvcc_guard/driver/settings.hpp"
+
+namespace nvcc_guard::driver {
+
+// Does what nvcc would with these arguments, the first of which may name the nvcc to use. Returns
+// the exit status, or becomes nvcc where there is nothing for us to do.
+int compile(Strings arguments, const Settings& settings, const base::Environment& environment);
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,35 @@
+// The output of the host's preprocessor, and the line markers that say where it came from.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nvcc_guard/base/digest.hpp"
+#include "nvcc_guard/base/strings.hpp"
+
+namespace nvcc_guard::plan {
+
+// A marker, and the text up to the next one.
+struct Region {
+  std::string_view marker;
+  std::string_view text;
+  std::string file{};
+  std::int64_t first_line = 0;
+  // The preprocessor has just opened the file.
+  bool opened = false;
+  bool system_header = false;
+};
+
+// Together they are the whole text.
+std::vector<Region> regions_of(std::string_view preprocessed);
+
+// The files that the preprocessor opened, the source first.
+Strings files_read(const std::vector<Region>& regions);
+
+// A digest that stays the same when comments are added or lines move. It is the plain digest for
+// text that can see its own position, as through __builtin_LINE.
+base::Digest digest_without_lines(std::string_view preprocessed,
+                                  const std::vector<Region>& regions);
+
+}  // namespace nvcc_guard::plan

@@ -1,0 +1,59 @@
+// What one CUDA toolkit is and can do, as its own programs report it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "nvcc_guard/arch/catalogue.hpp"
+#include "nvcc_guard/base/environment.hpp"
+#include "nvcc_guard/base/error.hpp"
+#include "nvcc_guard/cmdline/options.hpp"
+
+namespace nvcc_guard::toolkit {
+
+struct MeasuredLimits {
+  arch::Capability capability = 0;
+  arch::Limits limits;
+
+  NVCC_GUARD_FIELDS(capability, limits)
+};
+
+struct Toolkit {
+  // The folder of the real nvcc, behind any forwarding script.
+  std::string bin_folder;
+  arch::Version version;
+  // In rising order.
+  std::vector<arch::Arch> architectures;
+  arch::Arch default_architecture;
+  // Options that our table lacks.
+  cmdline::Options new_options;
+  // For architectures that our table lacks.
+  std::vector<MeasuredLimits> new_limits;
+  // Whether ptxas takes PTX written for GPUs whose warps ran in lockstep.
+  bool assembles_lockstep = false;
+
+  // A toolkit as the catalogue describes it, for one that is not at hand.
+  static Toolkit from_catalogue(arch::Version version);
+
+  bool supports(arch::Arch arch) const { return base::has(architectures, arch); }
+  // The plain desktop architectures, in rising order.
+  std::vector<arch::Capability> desktop() const;
+  arch::Capability floor() const { return desktop().front(); }
+  std::optional<arch::Limits> limits(arch::Capability capability) const;
+  std::string program(std::string_view name) const;
+
+  NVCC_GUARD_FIELDS(bin_folder, version, architectures, default_architecture, new_options,
+                    new_limits, assembles_lockstep)
+};
+
+// Asks this nvcc, which takes a few tenths of a second.
+base::Result<Toolkit> probe(const std::string& nvcc, const base::Environment& environment);
+
+// As probe, but remembered in `memo_folder` until the toolkit's programs change.
+base::Result<Toolkit> recall(const std::string& nvcc, const base::Environment& environment,
+                             const std::string& memo_folder);
+
+// The architectures that the text of `nvcc --help` allows.
+std::vector<arch::Arch> architectures_in_help(std::string_view help);
+
+}  // namespace nvcc_guard::toolkit

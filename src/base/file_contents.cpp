@@ -1,0 +1,40 @@
+#include "nvcc_guard/base/file_streams.hpp"
+#include "nvcc_guard/base/files.hpp"
+
+namespace nvcc_guard::base {
+
+std::optional<std::string> read_file(const std::string& path, std::size_t limit) {
+  const InputFile file(path);
+  if (!file) return std::nullopt;
+  // One spare byte, so that the read which finds the end needs no more room.
+  std::string content(std::min(std::max(file.size() + 1, std::size_t{512}), limit), '\0');
+  std::size_t filled = 0;
+  while (filled < limit) {
+    if (filled == content.size()) content.resize(std::min(2 * filled, limit));
+    const auto piece = file.read(content, filled);
+    if (!piece) return std::nullopt;
+    if (piece->empty()) break;
+    filled += piece->size();
+  }
+  content.resize(filled);
+  return content;
+}
+
+std::optional<Digest> digest_file(const std::string& path) {
+  const InputFile file(path);
+  if (!file) return std::nullopt;
+  Hasher hasher;
+  std::string buffer(std::size_t{64} * 1024, '\0');
+  while (const auto piece = file.read(buffer)) {
+    if (piece->empty()) return hasher.finish();
+    hasher.feed(*piece);
+  }
+  return std::nullopt;
+}
+
+bool replace_file(const std::string& path, std::string_view content) {
+  ReplacementFile file(path);
+  return file.write(content) && file.commit();
+}
+
+}  // namespace nvcc_guard::base

@@ -1,0 +1,143 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+#include <system_error>
+
+#include "nvcc_guard/base/error.hpp"
+#include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/path.hpp"
+
+namespace nvcc_guard::base {
+namespace {
+
+constexpr std::int64_t kSecond = 1'000'000'000;
+
+FileType type_of(mode_t mode) {
+  if (S_ISREG(mode)) return FileType::Regular;
+  if (S_ISDIR(mode)) return FileType::Folder;
+  return S_ISLNK(mode) ? FileType::Link : FileType::Other;
+}
+
+std::optional<FileStatus> status_at(int folder, const char* name, int flags) {
+  static const uid_t kUser = ::geteuid();
+  struct stat info {};
+  if (::fstatat(folder, name, &info, flags) != 0) return std::nullopt;
+  return FileStatus{.type = type_of(info.st_mode),
+                    .device = info.st_dev,
+                    .inode = info.st_ino,
+                    .size = static_cast<std::uint64_t>(info.st_size),
+                    .modified_ns = info.st_mtim.tv_sec * kSecond + info.st_mtim.tv_nsec,
+                    .changed_ns = info.st_ctim.tv_sec * kSecond + info.st_ctim.tv_nsec,
+                    .owned_by_user = info.st_uid == kUser};
+}
+
+// The finaliser of SplitMix64.
+std::uint64_t mix(std::uint64_t value) {
+  value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9U;
+  value = (value ^ (value >> 27U)) * 0x94d049bb133111ebU;
+  return value ^ (value >> 31U);
+}
+
+}  // namespace
+
+std::uint64_t FileStatus::stamp() const {
+  std::uint64_t value = 0;
+  for (const auto part : {device, inode, size, static_cast<std::uint64_t>(modified_ns),
+                          static_cast<std::uint64_t>(changed_ns)}) {
+    value = mix(value + 1) ^ part;
+  }
+  return mix(value) | 1U;
+}
+
+bool FileStatus::settled_before(std::int64_t time_ns) const {
+  // The kernel's file clock lags by up to one 10 ms tick. Some file systems keep whole seconds,
+  // and FAT even ones.
+  const std::int64_t resolution = changed_ns % kSecond == 0 ? 2 * kSecond : 11'000'000;
+  return changed_ns + resolution < time_ns;
+}
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+std::optional<FileStatus> status(const std::string& path) {
+  return status_at(AT_FDCWD, path.c_str(), 0);
+}
+
+std::optional<FileStatus> link_status(const std::string& path) {
+  return status_at(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW);
+}
+
+bool is_regular_file(const std::string& path) {
+  const auto found = status(path);
+  return found && found->type == FileType::Regular;
+}
+
+bool is_folder(const std::string& path) {
+  const auto found = status(path);
+  return found && found->type == FileType::Folder;
+}
+
+bool is_program(const std::string& path) {
+  return is_regular_file(path) && ::access(path.c_str(), X_OK) == 0;
+}
+
+std::optional<std::string> real_path(const std::string& path) {
+  std::array<char, PATH_MAX> buffer{};
+  if (::realpath(path.c_str(), buffer.data()) == nullptr) return std::nullopt;
+  return buffer.data();
+}
+
+std::string follow_links(std::string path) {
+  constexpr int kMostLinks = 40;
+  std::array<char, PATH_MAX> buffer{};
+  for (int links = 0; links < kMostLinks; ++links) {
+    const auto size = ::readlink(path.c_str(), buffer.data(), buffer.size());
+    if (size <= 0) break;
+    path = join_path(folder_of(path), {buffer.data(), static_cast<std::size_t>(size)});
+  }
+  return path;
+}
+
+std::string current_folder() {
+  std::array<char, PATH_MAX> buffer{};
+  if (::getcwd(buffer.data(), buffer.size()) == nullptr) {
+    throw Error("cannot find the working folder: " + last_system_error());
+  }
+  return buffer.data();
+}
+
+Strings list_folder(const std::string& path) {
+  Strings names;
+  DIR* folder = ::opendir(path.c_str());
+  if (folder == nullptr) return names;
+  while (const dirent* entry = ::readdir(folder)) {
+    const std::string_view name = static_cast<const char*>(entry->d_name);
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  ::closedir(folder);
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+OpenFolder::OpenFolder(const std::string& path)
+    : handle_(::open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)) {}
+
+OpenFolder::~OpenFolder() {
+  if (handle_ >= 0) ::close(handle_);
+}
+
+std::optional<FileStatus> OpenFolder::status(const char* name) const {
+  if (handle_ < 0) return std::nullopt;
+  return status_at(handle_, name, 0);
+}
+
+std::string OpenFolder::short_path(std::string_view name) const {
+  return join_path("/proc/self/fd/" + std::to_string(handle_), name);
+}
+
+}  // namespace nvcc_guard::base

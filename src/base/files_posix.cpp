@@ -1,0 +1,78 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+
+#include "nvcc_guard/base/error.hpp"
+#include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/path.hpp"
+
+namespace nvcc_guard::base {
+namespace {
+
+bool make_folders(const std::string& path) {
+  if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return true;
+  const std::string parent(folder_of(path));
+  if (errno != ENOENT || parent == path || !make_folders(parent)) return false;
+  return ::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST;
+}
+
+}  // namespace
+
+void remove_file(const std::string& path) {
+  const auto found = link_status(path);
+  if (found && found->type == FileType::Regular) ::unlink(path.c_str());
+}
+
+void remove_tree(const std::string& path) {
+  if (::unlink(path.c_str()) == 0 || errno == ENOENT) return;
+  const auto found = link_status(path);
+  if (!found || found->type != FileType::Folder) return;
+  for (const auto& name : list_folder(path)) remove_tree(join_path(path, name));
+  ::rmdir(path.c_str());
+}
+
+bool rename_file(const std::string& from, const std::string& to) {
+  return ::rename(from.c_str(), to.c_str()) == 0;
+}
+
+bool make_link(const std::string& target, const std::string& path) {
+  return ::symlink(target.c_str(), path.c_str()) == 0;
+}
+
+bool make_private_folder(const std::string& path) {
+  struct stat info {};
+  if (::lstat(path.c_str(), &info) != 0 && !make_folders(path)) return false;
+  // A link that someone else owns could be pointed elsewhere at any time.
+  if (::lstat(path.c_str(), &info) != 0) return false;
+  const bool trusted_name = info.st_uid == ::geteuid() || info.st_uid == 0;
+  if (::stat(path.c_str(), &info) != 0) return false;
+  if (!trusted_name || !S_ISDIR(info.st_mode) || info.st_uid != ::geteuid()) {
+    errno = S_ISDIR(info.st_mode) ? EPERM : ENOTDIR;
+    return false;
+  }
+  return (info.st_mode & 077U) == 0 || ::chmod(path.c_str(), info.st_mode & 0700U) == 0;
+}
+
+TemporaryFolder::TemporaryFolder(const std::string& parent)
+    : path_(join_path(parent, "nvcc-guard.XXXXXX")) {
+  if (::mkdtemp(path_.data()) == nullptr) {
+    throw Error(format("cannot make a temporary folder in {}: {}", parent, last_system_error()));
+  }
+}
+
+FileLock::FileLock(const std::string& path)
+    : handle_(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {}
+
+FileLock::~FileLock() {
+  if (handle_ >= 0) ::close(handle_);
+}
+
+bool FileLock::try_lock() const { return ::flock(handle_, LOCK_EX | LOCK_NB) == 0; }
+
+}  // namespace nvcc_guard::base

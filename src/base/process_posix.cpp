@@ -1,0 +1,94 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <future>
+
+#include "nvcc_guard/base/error.hpp"
+#include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/interrupt.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/process.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "spawn.hpp"
+
+namespace nvcc_guard::base {
+namespace {
+
+// Children stay in our process group, so that the terminal's Ctrl-C and Ctrl-Z reach them. That
+// leaves no group to signal. Each is stopped first, or it could start another behind the walk.
+void kill_tree(int id) {
+  ::kill(id, SIGSTOP);
+  for (const int child : children_of(id)) kill_tree(child);
+  ::kill(id, SIGKILL);
+}
+
+ExitStatus reap(int id) {
+  int status = 0;
+  while (::waitpid(id, &status, 0) < 0) {
+    if (errno != EINTR) return {.code = 1};
+  }
+  if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status)};
+  return {.code = WEXITSTATUS(status)};
+}
+
+}  // namespace
+
+Child::Child(const Command& command) : id_(spawn(command, Lifetime::Ours)) {}
+
+Child::~Child() {
+  if (reaped_) return;
+  kill_tree(id_);
+  reap(id_);
+}
+
+ExitStatus Child::wait() {
+  // WNOWAIT keeps the id ours until kill() can no longer use it.
+  siginfo_t info{};
+  while (::waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
+  }
+  const std::lock_guard lock(mutex_);
+  reaped_ = true;
+  return reap(id_);
+}
+
+void Child::kill() {
+  const std::lock_guard lock(mutex_);
+  if (!reaped_) kill_tree(id_);
+}
+
+ExitStatus run(const Command& command) {
+  Child child(command);
+  auto finished = std::async(std::launch::async, [&] { return child.wait(); });
+  while (finished.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    if (interrupted()) child.kill();
+  }
+  return finished.get();
+}
+
+Captured run_and_capture(Command command, const std::string& scratch) {
+  static std::atomic<unsigned> counter;
+  const auto base_name = join_path(scratch, format("captured-{}", counter++));
+  command.output_file = base_name + ".out";
+  command.error_file = base_name + ".err";
+  const auto status = run(command);
+  return {status, read_file(command.output_file).value_or(""),
+          read_file(command.error_file).value_or("")};
+}
+
+void start_detached(const Command& command) { reap(spawn(command, Lifetime::Detached)); }
+
+void become(const Command& command) {
+  const auto program = resolve_program(command);
+  const auto arguments = to_pointers(command.arguments);
+  const auto variables = to_pointers(command.environment.entries());
+  ::execve(program.c_str(), const_cast<char* const*>(arguments.data()),
+           const_cast<char* const*>(variables.data()));
+  throw Error(format("cannot run {}: {}", program, last_system_error()));
+}
+
+}  // namespace nvcc_guard::base

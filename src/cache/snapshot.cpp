@@ -1,0 +1,87 @@
+#include "nvcc_guard/cache/snapshot.hpp"
+
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/system.hpp"
+
+namespace nvcc_guard::cache {
+namespace {
+
+class FolderCheck {
+ public:
+  FolderCheck(Snapshot::Folder& folder, const Digester& digest, std::int64_t now, Verdict& verdict)
+      : folder_(folder), open_(folder.path), digest_(digest), now_(now), verdict_(verdict) {}
+
+  bool run() {
+    for (auto& file : folder_.files) {
+      if (!unchanged(file)) return differs(file.name);
+    }
+    if (folder_.absent.empty() && folder_.present.empty()) return true;
+    const auto status = open_.status(".");
+    if (status && status->stamp() == folder_.stamp) return true;
+    return all_are(folder_.absent, false) && all_are(folder_.present, true);
+  }
+
+ private:
+  bool differs(std::string_view name) {
+    verdict_.changed = base::join_path(folder_.path, name);
+    return false;
+  }
+
+  bool unchanged(Snapshot::File& file) {
+    const auto status = open_.status(file.name.c_str());
+    if (!status || status->type != base::FileType::Regular) return false;
+    if (status->stamp() == file.stamp) return true;
+    if (digest_(base::join_path(folder_.path, file.name), *status) != file.content) return false;
+    if (status->settled_before(now_)) {
+      file.stamp = status->stamp();
+      verdict_.restamped = true;
+    }
+    return true;
+  }
+
+  bool all_are(const std::string& names, bool present) {
+    std::string name;
+    for (std::string_view rest = names; !rest.empty();) {
+      name = base::take_line(rest);
+      name.pop_back();
+      if (open_.status(name.c_str()).has_value() != present) return differs(name);
+    }
+    return true;
+  }
+
+  Snapshot::Folder& folder_;
+  base::OpenFolder open_;
+  const Digester& digest_;
+  std::int64_t now_;
+  Verdict& verdict_;
+};
+
+}  // namespace
+
+base::Digest Snapshot::identity() const {
+  base::Hasher hasher;
+  for (const auto& folder : folders) {
+    hasher.add(folder.path).add(folder.absent).add(folder.present);
+    for (const auto& file : folder.files) hasher.add(file.name).add(file.content);
+  }
+  return hasher.finish();
+}
+
+Strings Snapshot::paths() const {
+  Strings all;
+  for (const auto& folder : folders) {
+    for (const auto& file : folder.files) all.push_back(base::join_path(folder.path, file.name));
+  }
+  return all;
+}
+
+Verdict verify(Snapshot& snapshot, const Digester& digest) {
+  Verdict verdict;
+  const auto now = base::now_ns();
+  for (auto& folder : snapshot.folders) {
+    if (!FolderCheck(folder, digest, now, verdict).run()) break;
+  }
+  return verdict;
+}
+
+}  // namespace nvcc_guard::cache

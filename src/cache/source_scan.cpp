@@ -1,0 +1,116 @@
+#include "nvcc_guard/cache/source_scan.hpp"
+
+#include <array>
+
+#include "nvcc_guard/base/path.hpp"
+
+namespace nvcc_guard::cache {
+namespace {
+
+constexpr auto kNotFound = std::string_view::npos;
+constexpr std::array<std::string_view, 3> kClockMacros{"__TIME__", "__DATE__", "__TIMESTAMP__"};
+constexpr std::array<std::string_view, 3> kAssemblerInputs{".incbin", ".include \\\"",
+                                                           ".include\\\""};
+constexpr std::array<std::string_view, 6> kHeaderEndings{".h*",  ".cu*", ".in*",
+                                                         ".def", ".tcc", ".ipp"};
+
+std::string_view line_before(std::string_view text, std::size_t at) {
+  const auto start = text.rfind('\n', at) + 1;
+  return text.substr(start, at - start);
+}
+
+// Only the plainest comments are passed over: a doubt costs a cache hit, never a right result.
+bool appears_in_code(std::string_view text, std::string_view part) {
+  for (auto at = base::find(text, part); at != kNotFound; at = base::find(text, part, at + 1)) {
+    if (!base::trim(line_before(text, at)).starts_with("//")) return true;
+  }
+  return false;
+}
+
+// The directive that starts after a '#', with its continued lines joined and comments removed.
+std::string read_directive(std::string_view rest) {
+  std::string directive;
+  for (bool continued = true; continued && !rest.empty();) {
+    auto line = base::take_line(rest);
+    while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
+    continued = line.ends_with('\\');
+    directive += line.substr(0, line.size() - (continued ? 1 : 0));
+  }
+  for (auto open = directive.find("/*"); open != kNotFound; open = directive.find("/*", open)) {
+    directive.replace(open, std::min(directive.find("*/", open + 2), directive.size()) + 2 - open,
+                      " ");
+  }
+  return directive;
+}
+
+// Adds the header that `text` begins with, if it does.
+bool add_header(SourceScan& scan, std::string_view text) {
+  text = base::trim(text);
+  if (!text.starts_with('"') && !text.starts_with('<')) return false;
+  const bool quoted = text.front() == '"';
+  const auto end = text.find(quoted ? '"' : '>', 1);
+  if (end == kNotFound || end == 1) return false;
+  (quoted ? scan.quoted : scan.angled).emplace_back(text.substr(1, end - 1));
+  return true;
+}
+
+// __has_include is often behind a macro of another name, so any call with a header's name counts.
+void add_tested_headers(SourceScan& scan, std::string_view text) {
+  for (auto open = text.find('('); open != kNotFound; open = text.find('(', open + 1)) {
+    const bool named = add_header(scan, text.substr(open + 1));
+    const auto callee = base::trim(text.substr(0, open));
+    if (!named && (callee.ends_with("__has_include") || callee.ends_with("__has_include_next"))) {
+      scan.computes_header_names = true;
+    }
+  }
+}
+
+void add_macro_value(SourceScan& scan, std::string_view definition) {
+  if (base::contains(base::lower(definition), "has_include")) add_tested_headers(scan, definition);
+  definition = base::trim(definition);
+  const auto value =
+      base::trim(definition.substr(std::min(definition.find_first_of(" \t"), definition.size())));
+  const auto ending = base::extension(value.substr(0, value.find('"', 1)));
+  const auto is_ending = [&](std::string_view pattern) { return base::matches(pattern, ending); };
+  if (value.starts_with('<') || base::any_of(kHeaderEndings, is_ending)) add_header(scan, value);
+}
+
+void scan_directive(SourceScan& scan, std::string_view directive) {
+  directive = base::trim(directive);
+  std::size_t length = 0;
+  while (length < directive.size() && base::is_identifier_char(directive[length])) ++length;
+  const auto name = directive.substr(0, length);
+  const auto rest = directive.substr(length);
+  if (name == "include" || name == "include_next" || name == "import") {
+    if (!add_header(scan, rest)) scan.computes_header_names = true;
+  } else if (name == "if" || name == "elif") {
+    add_tested_headers(scan, rest);
+  } else if (name == "define") {
+    add_macro_value(scan, rest);
+  } else if (name == "embed") {
+    scan.embeds_files = true;
+  }
+}
+
+}  // namespace
+
+bool has_assembler_input(std::string_view text) {
+  return base::any_of(kAssemblerInputs, [&](auto part) { return appears_in_code(text, part); });
+}
+
+SourceScan scan_source(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  SourceScan scan;
+  const auto appears = [&](std::string_view part) { return appears_in_code(text, part); };
+  scan.reads_clock = base::any_of(kClockMacros, appears);
+  scan.embeds_files = has_assembler_input(text);
+  for (auto hash = text.find('#'); hash != kNotFound; hash = text.find('#', hash + 1)) {
+    const auto before = base::trim(line_before(text, hash));
+    if (before.empty() || before.ends_with("*/")) {
+      scan_directive(scan, read_directive(text.substr(hash + 1)));
+    }
+  }
+  return scan;
+}
+
+}  // namespace nvcc_guard::cache

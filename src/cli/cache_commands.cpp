@@ -1,0 +1,86 @@
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cli/subcommands.hpp"
+#include "nvcc_guard/daemon/client.hpp"
+
+namespace nvcc_guard::cli {
+namespace {
+
+// The status of `daemon status` when none runs, as for a system service.
+constexpr int kNotRunning = 3;
+constexpr std::int64_t kStatusPatienceMs = 2000;
+
+void say(const std::string& line) { base::print(base::Stream::Output, line + '\n'); }
+
+template <class Request>
+typename Request::Reply ask(const Request& request, const driver::Settings& settings,
+                            const Context& context) {
+  daemon::Client client({settings.dir}, context.environment, daemon::Start::IfNeeded,
+                        daemon::kCommandPatienceMs);
+  auto reply = client.call(request);
+  if (!reply) throw base::Error("the daemon cannot be used: " + client.fault());
+  return *reply;
+}
+
+std::string describe(const daemon::DaemonStatus& status, const cache::Layout& layout) {
+  return base::format("nvcc-guardd {} is running: pid {}, up {} s, {} clients, folder {}",
+                      status.release, status.process_id, status.uptime_ms / 1000, status.clients,
+                      layout.root);
+}
+
+}  // namespace
+
+int stats_command(const Context& context) {
+  const auto& flags = context.arguments;
+  if (base::any_of(flags, [](const auto& flag) { return flag != "--json" && flag != "--zero"; }))
+    throw BadUsage();
+  const auto settings = driver::load_settings(context.environment);
+  const auto stats = ask(daemon::AskStats{base::has(flags, "--zero")}, settings, context);
+  base::print(base::Stream::Output,
+              (base::has(flags, "--json") ? stats_as_json : stats_as_text)(stats, settings));
+  return 0;
+}
+
+int clear_command(const Context& context) {
+  if (!context.arguments.empty()) throw BadUsage();
+  const auto settings = driver::load_settings(context.environment);
+  ask(daemon::Clear{}, settings, context);
+  base::remove_tree(cache::Layout{settings.dir}.trash());
+  say("The cache is empty.");
+  return 0;
+}
+
+int daemon_command(const Context& context) {
+  const auto action = context.arguments.size() == 1 ? context.arguments.front() : "";
+  if (action != "start" && action != "stop" && action != "status") throw BadUsage();
+  const auto settings = driver::load_settings(context.environment);
+  const cache::Layout layout{settings.dir};
+  if (action == "start") {
+    say(describe(ask(daemon::AskStatus{}, settings, context), layout));
+    return 0;
+  }
+  daemon::Client client(layout, context.environment, daemon::Start::Never, kStatusPatienceMs);
+  const auto status = client.call(daemon::AskStatus{});
+  if (!status) {
+    if (!daemon::wait_for_exit(layout, 0)) {
+      throw base::Error(
+          base::format("a daemon holds {} but does not answer; it may be stopped, or on "
+                       "another machine that shares the folder",
+                       layout.daemon_lock()));
+    }
+    say("nvcc-guardd is not running.");
+    return action == "status" ? kNotRunning : 0;
+  }
+  if (action == "status") {
+    say(describe(*status, layout));
+    return 0;
+  }
+  client.call(daemon::Stop{});
+  if (!daemon::wait_for_exit(layout, daemon::kCommandPatienceMs)) {
+    throw base::Error(base::format("the daemon (pid {}) did not stop", status->process_id));
+  }
+  say("nvcc-guardd has stopped.");
+  return 0;
+}
+
+}  // namespace nvcc_guard::cli

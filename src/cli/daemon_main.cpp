@@ -1,0 +1,50 @@
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/interrupt.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cli/subcommands.hpp"
+#include "nvcc_guard/daemon/server.hpp"
+
+namespace nvcc_guard::cli {
+namespace {
+
+constexpr std::string_view kUsage =
+    "usage: nvcc-guardd [--dir FOLDER] [--idle-seconds N]\n"
+    "Keeps nvcc-guard's cache. nvcc-guard starts it when needed.\n"
+    "  --dir FOLDER      the state folder; by default the dir setting\n"
+    "  --idle-seconds N  exit after this long without a client; 600 by default, 0 for never\n";
+
+int run(const Strings& arguments) {
+  std::string folder;
+  std::int64_t idle_seconds = 600;
+  for (std::size_t index = 0; index < arguments.size(); index += 2) {
+    const auto& flag = arguments[index];
+    const auto value = index + 1 < arguments.size() ? arguments[index + 1] : "";
+    const auto number = base::to_integer(value).value_or(-1);
+    if (flag == "--dir" && !value.empty()) {
+      folder = base::join_path(base::current_folder(), value);
+    } else if (flag == "--idle-seconds" && number >= 0 && number < 1'000'000'000) {
+      idle_seconds = number;
+    } else {
+      const bool asked = flag == "--help" || flag == "-h";
+      base::print(asked ? base::Stream::Output : base::Stream::Errors, kUsage);
+      return asked ? 0 : kUsageError;
+    }
+  }
+  if (folder.empty()) folder = driver::load_settings(base::Environment::current()).dir;
+  base::catch_interrupts();
+  daemon::serve({folder}, 1000 * idle_seconds);
+  return 0;
+}
+
+}  // namespace
+}  // namespace nvcc_guard::cli
+
+int main(int argc, char** argv) {
+  using namespace nvcc_guard;
+  try {
+    return cli::run({argv + std::min(argc, 1), argv + argc});
+  } catch (const std::exception& error) {
+    base::print(base::Stream::Errors, base::format("nvcc-guardd: error: {}\n", error.what()));
+    return 1;
+  }
+}

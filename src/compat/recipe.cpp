@@ -1,0 +1,104 @@
+#include "nvcc_guard/compat/recipe.hpp"
+
+namespace nvcc_guard::compat {
+namespace {
+
+using plan::Tool;
+
+bool schedules_independently(const plan::Pipeline& pipeline) {
+  return pipeline.source.capability >= arch::kIndependentScheduling;
+}
+
+WarpMode mode_for_old_code(const plan::Pipeline& pipeline, const Circumstances& circumstances) {
+  if (!schedules_independently(pipeline)) return WarpMode::AsRequested;
+  const bool possible =
+      circumstances.toolkit.assembles_lockstep && !gives_ir(circumstances.unit, pipeline.name);
+  const bool allowed = circumstances.settings.warp != policy::WarpSetting::Independent;
+  return possible && allowed ? WarpMode::Lockstep : WarpMode::Synchronised;
+}
+
+Recipe with_warp_repair(Recipe recipe, const Setback& setback, const Surveyor& as_requested,
+                        const Circumstances& circumstances) {
+  recipe.warp_shim = true;
+  for (const auto& pipeline : circumstances.unit.pipelines) {
+    if (recipe.mode(pipeline.name) != WarpMode::AsRequested || !schedules_independently(pipeline))
+      continue;
+    const bool caught = setback.maskless_code && pipeline.name == setback.pipeline;
+    if (as_requested(pipeline.name).uses_maskless || caught) {
+      recipe.modes[pipeline.name] = mode_for_old_code(pipeline, circumstances);
+    }
+  }
+  return recipe;
+}
+
+// The code needs something that GPUs with lockstep warps never had.
+Recipe without_lockstep(Recipe recipe, const Setback& setback) {
+  for (auto& [pipeline, mode] : recipe.modes) {
+    const bool affected = setback.pipeline.empty() || pipeline == setback.pipeline ||
+                          (mode == WarpMode::Lockstep && recipe.mode(setback.pipeline) == mode);
+    if (affected && mode != WarpMode::AsRequested) mode = WarpMode::Synchronised;
+  }
+  return recipe;
+}
+
+}  // namespace
+
+WarpMode Recipe::mode(const std::string& pipeline) const {
+  const auto found = modes.find(pipeline);
+  return found == modes.end() ? WarpMode::AsRequested : found->second;
+}
+
+bool Recipe::in_lockstep(const std::string& pipeline) const {
+  return mode(pipeline) == WarpMode::Lockstep || mode(pipeline) == WarpMode::LockstepLabel;
+}
+
+bool gives_ir(const plan::Unit& unit, const std::string& pipeline) {
+  return base::any_of(unit.steps, [&](const plan::Step& step) {
+    return step.tool == Tool::Cicc && step.pipeline == pipeline &&
+           (step.has("-olto") || step.has("-lto") || step.has("--emit-optix-ir"));
+  });
+}
+
+Recipe first_recipe(const Circumstances& circumstances) {
+  Recipe recipe;
+  for (const auto& pipeline : circumstances.unit.pipelines) {
+    if (!pipeline.lockstep) continue;
+    // The toolkit's own intrinsics would do, but with pages of warnings.
+    recipe.warp_shim = true;
+    recipe.modes[pipeline.name] = mode_for_old_code(pipeline, circumstances);
+  }
+  return recipe;
+}
+
+std::optional<Recipe> next_recipe(const Recipe& recipe, const Setback& setback,
+                                  const Surveyor& as_requested,
+                                  const Circumstances& circumstances) {
+  const bool parsing = setback.tool == Tool::Frontend || setback.tool == Tool::Cicc;
+  if (!parsing && setback.tool != Tool::Ptxas && setback.tool != Tool::Preprocessor)
+    return std::nullopt;
+  auto next = recipe;
+  if (parsing && base::contains_word(setback.diagnostics, "__ldg")) next.ldg_shim = true;
+  if (setback.maskless_code ||
+      (parsing && !recipe.warp_shim && names_maskless_intrinsic(setback.diagnostics))) {
+    next = with_warp_repair(next, setback, as_requested, circumstances);
+  }
+  if (next == recipe) next = without_lockstep(next, setback);
+  return next == recipe ? std::nullopt : std::optional(next);
+}
+
+std::optional<Recipe> corrected_recipe(const Recipe& recipe, const Surveyor& as_requested,
+                                       const Surveyor& as_repaired,
+                                       const Circumstances& circumstances) {
+  auto next = recipe;
+  for (const auto& pipeline : circumstances.unit.pipelines) {
+    // One that stands in for an old target never had the newer code.
+    if (recipe.mode(pipeline.name) != WarpMode::Lockstep || pipeline.lockstep) continue;
+    const auto& before = as_requested(pipeline.name);
+    if (!as_repaired(pipeline.name).lacks_code_of(before)) continue;
+    next.modes[pipeline.name] =
+        before.dispatches_on_ptx_target ? WarpMode::Synchronised : WarpMode::LockstepLabel;
+  }
+  return next == recipe ? std::nullopt : std::optional(next);
+}
+
+}  // namespace nvcc_guard::compat

@@ -1,0 +1,65 @@
+#include "nvcc_guard/compat/recipe.hpp"
+
+namespace nvcc_guard::compat {
+namespace {
+
+using policy::Finding;
+using policy::Severity;
+
+Finding lockstep_lost(const plan::Pipeline& pipeline, const Circumstances& circumstances) {
+  std::string reason = "the file also uses features that GPUs with lockstep warps never had";
+  if (!circumstances.toolkit.assembles_lockstep)
+    reason = "this toolkit's ptxas no longer builds them";
+  if (gives_ir(circumstances.unit, pipeline.name))
+    reason = "LTO and OptiX code cannot ask for them";
+  return {Severity::Warning, "lockstep-lost",
+          "old warp code does not get lockstep warps, since " + reason +
+              "; shuffles and votes now join only the lanes that happen to be together, so check "
+              "the results, or port the code to the _sync intrinsics",
+          true};
+}
+
+std::optional<Finding> finding_for(const plan::Pipeline& pipeline, const Recipe& recipe,
+                                   const Circumstances& circumstances) {
+  const auto setting = circumstances.settings.warp;
+  if (recipe.mode(pipeline.name) == WarpMode::Synchronised) {
+    if (setting != policy::WarpSetting::Independent) return lockstep_lost(pipeline, circumstances);
+    return Finding{
+        Severity::Note, "warps-synchronised",
+        "shuffles and votes without a mask get the active lanes as their mask, since the "
+        "warp setting is independent"};
+  }
+  if (!recipe.in_lockstep(pipeline.name)) return std::nullopt;
+  std::string reason = "the code has shuffles or votes without a mask";
+  if (pipeline.lockstep) reason = "they did on the targets that the build asks for";
+  if (setting == policy::WarpSetting::Lockstep) reason = "the warp setting says so";
+  return Finding{Severity::Note, "lockstep-warps",
+                 "warps are built to run in lockstep, since " + reason +
+                     "; NVCC_GUARD_WARP=independent turns this off"};
+}
+
+}  // namespace
+
+policy::Findings findings_for(const Recipe& recipe, const Circumstances& circumstances) {
+  policy::Findings findings;
+  const auto& unit = circumstances.unit;
+  const auto compiles = [](const plan::Step& step) { return step.tool == plan::Tool::Cicc; };
+  if (!base::any_of(unit.steps, compiles)) return findings;
+  for (const auto& pipeline : unit.pipelines) {
+    if (const auto finding = finding_for(pipeline, recipe, circumstances)) {
+      base::add_unique(findings, *finding);
+    }
+  }
+  if (findings.empty() && recipe.warp_shim && !first_recipe(circumstances).warp_shim) {
+    findings.push_back({Severity::Note, "warp-shim",
+                        "the program's own shuffles and votes are used in place of the toolkit's"});
+  }
+  if (recipe.ldg_shim) {
+    findings.push_back(
+        {Severity::Note, "ldg-shim", "__ldg is a plain load where the toolkit has none"});
+  }
+  for (auto& finding : findings) finding.source = unit.source;
+  return findings;
+}
+
+}  // namespace nvcc_guard::compat

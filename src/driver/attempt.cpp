@@ -1,0 +1,187 @@
+#include "attempt.hpp"
+
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/plan/dependencies.hpp"
+
+namespace nvcc_guard::driver {
+
+using plan::Step;
+using plan::Tool;
+
+Attempt::Attempt(plan::Unit unit, const compat::Recipe& recipe, bool fresh_stub,
+                 const Workshop& workshop, HostSteps& host)
+    : unit_(std::move(unit)),
+      recipe_(recipe),
+      fresh_stub_(fresh_stub),
+      workshop_(workshop),
+      host_(host),
+      results_(unit_.steps.size()),
+      scheduler_(unit_.steps, workshop.job.capacity,
+                 [this](std::size_t index, Lane& lane) { return run_step(index, lane); }) {
+  for (const auto& step : unit_.steps) {
+    if (step.tool == Tool::Preprocessor) texts_[step.outputs.front()] = {};
+    if (step.tool == Tool::HostCompiler && records_lines(step)) fresh_stub_ = true;
+  }
+}
+
+void Attempt::preprocess(const OnSetback& on_setback) {
+  run([](const Step& step) { return step.tool == Tool::Preprocessor; }, on_setback);
+}
+
+void Attempt::compile(const OnSetback& on_setback) {
+  run([](const Step& /*step*/) { return true; }, on_setback);
+}
+
+void Attempt::run(const std::function<bool(const Step&)>& chosen, const OnSetback& on_setback) {
+  scheduler_.run(chosen, [&](std::size_t index) {
+    const auto& step = unit_.steps[index];
+    const auto& result = results_[index];
+    return (result.maskless_code || is_verdict(result)) &&
+           on_setback({step.tool, step.pipeline, result.transcript.errors, result.maskless_code});
+  });
+}
+
+bool Attempt::run_step(std::size_t index, Lane& lane) {
+  results_[index] = dispatch(unit_.steps[index], lane);
+  return results_[index].status.ok();
+}
+
+StepResult Attempt::dispatch(const Step& step, Lane& lane) {
+  switch (step.tool) {
+    case Tool::Preprocessor:
+      return run_preprocessor(step, lane);
+    case Tool::Frontend:
+      return run_frontend(parse_of(step), workshop_, lane);
+    case Tool::Cicc:
+      return run_cicc(parse_of(step), *unit_.pipeline(step.pipeline), recipe_, workshop_, lane);
+    case Tool::Ptxas:
+      return run_ptxas(step, recipe_, workshop_, lane);
+    case Tool::HostCompiler:
+      return host_.compile(step, lane);
+    case Tool::Nvlink:
+      return run_nvlink(step, library_folders(), workshop_, lane);
+    case Tool::DependencyFilter:
+      return write_dependencies(step);
+    case Tool::Copy:
+      write_intermediate(step.outputs.front(), base::read_file(step.inputs.front()).value_or(""));
+      return {};
+    default:
+      return run_tool({step}, workshop_, lane);
+  }
+}
+
+StepResult Attempt::run_preprocessor(const Step& step, Lane& lane) {
+  auto result = run_tool({.step = step, .cacheable = false}, workshop_, lane);
+  if (!result.status.ok() || !(recipe_.warp_shim || workshop_.job.cache.enabled())) return result;
+  const auto& path = step.outputs.front();
+  auto text = base::read_file(path).value_or("");
+  auto regions = plan::regions_of(text);
+  if (recipe_.warp_shim) {
+    text = compat::rename_toolkit_intrinsics(regions, foreign_folders(regions));
+    regions = plan::regions_of(text);
+    write_intermediate(path, text);
+  }
+  if (!workshop_.job.cache.enabled()) return result;
+  auto& digests = texts_.at(path);
+  digests.exact = base::digest_of(text);
+  if (!step.pipeline.empty()) digests.without_lines = plan::digest_without_lines(text, regions);
+  result.inputs.sources = plan::files_read(regions);
+  if (result.inputs.sources.empty()) result.bypass = cache::Bypass::UnknownHostCompiler;
+  host_.add_inputs(step, result);
+  return result;
+}
+
+StepResult Attempt::write_dependencies(const Step& step) const {
+  plan::DependencyRule rule(workshop_.job.decision.invocation, unit_.source);
+  for (const auto& other : unit_.steps) {
+    if (other.tool != Tool::Preprocessor) continue;
+    const auto text = base::read_file(other.outputs.front()).value_or("");
+    rule.add(plan::regions_of(text), shim_folder());
+  }
+  if (step.outputs.empty()) return {.transcript = {rule.text(), ""}};
+  if (base::write_file(step.outputs.front(), rule.text())) return {};
+  return {{1},
+          {"", base::format("nvcc-guard: error: cannot write {}: {}\n", step.outputs.front(),
+                            base::last_system_error())}};
+}
+
+Parse Attempt::parse_of(const Step& step) const {
+  const auto stub = step.output(".stub.c");
+  const bool feeds_host =
+      base::any_of(unit_.steps, [&](const Step& other) { return base::has(other.inputs, stub); });
+  return {step, texts_.at(step.input(".ii")), fresh_stub_ && feeds_host};
+}
+
+// nvlink asks the host compiler for these.
+Strings Attempt::library_folders() {
+  const auto* compiler =
+      workshop_.job.cache.enabled() ? host_.compiler_of(unit_.steps.back()) : nullptr;
+  return compiler == nullptr ? Strings{} : compiler->library_folders;
+}
+
+// gcc names system headers by their real paths, where those are shorter.
+Strings Attempt::foreign_folders(const std::vector<plan::Region>& regions) const {
+  Strings folders{shim_folder()};
+  for (const auto& region : regions) {
+    if (base::file_name(region.file) != "cuda_runtime.h") continue;
+    folders.emplace_back(base::folder_of(region.file));
+    break;
+  }
+  const auto& environment = workshop_.job.plan.environment;
+  for (const auto& word :
+       base::split(environment.get("INCLUDES") + environment.get("SYSTEM_INCLUDES"), "\"")) {
+    const auto folder = word.starts_with("-I") ? word.substr(2) : word;
+    if (const auto real = base::real_path(folder)) base::append(folders, {folder, *real});
+  }
+  return folders;
+}
+
+compat::Survey Attempt::survey(const std::string& pipeline) const {
+  for (const auto& step : unit_.steps) {
+    if (step.tool != Tool::Preprocessor || step.pipeline != pipeline) continue;
+    const auto text = base::read_file(step.outputs.front()).value_or("");
+    const auto regions = plan::regions_of(text);
+    return compat::survey(regions, foreign_folders(regions));
+  }
+  return {};
+}
+
+bool Attempt::printed_moved_lines() const {
+  bool moved = false;
+  bool printed = false;
+  for (std::size_t index = 0; index < results_.size(); ++index) {
+    moved = moved || results_[index].from_moved_lines;
+    printed = printed || (unit_.steps[index].tool == Tool::HostCompiler &&
+                          !results_[index].transcript.empty());
+  }
+  return moved && printed && !fresh_stub_;
+}
+
+StepResult Attempt::outcome() const {
+  const auto& job = workshop_.job;
+  const bool verbose = job.decision.invocation.has("verbose");
+  const auto last = scheduler_.failed_step().value_or(results_.size() - 1);
+  StepResult all;
+  for (std::size_t index = 0; index < results_.size(); ++index) {
+    const auto& result = results_[index];
+    all.inputs += result.inputs;
+    all.only_for_object = all.only_for_object || result.only_for_object;
+    if (result.bypass) all.bypass = result.bypass;
+    if (index > last) continue;
+    if (verbose)
+      all.transcript.errors +=
+          base::replace_all(unit_.steps[index].echo, job.scratch, base::folder_of(job.scratch));
+    all.transcript += result.transcript;
+    for (auto finding : result.findings) {
+      finding.source = unit_.source;
+      base::add_unique(all.findings, finding);
+    }
+  }
+  all.status = results_[last].status;
+  if (verbose && failed())
+    all.transcript.errors += base::format("# --error {:#x} --\n", all.status.shell_code());
+  return all;
+}
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,53 @@
+// One try at a unit, with one recipe.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "device_steps.hpp"
+#include "host_steps.hpp"
+
+namespace nvcc_guard::driver {
+
+class Attempt {
+ public:
+  // Told of a failure that a repair might mend. Returns whether another attempt will follow.
+  using OnSetback = std::function<bool(const compat::Setback&)>;
+
+  // With `fresh_stub`, the host's stub must have today's line numbers.
+  Attempt(plan::Unit unit, const compat::Recipe& recipe, bool fresh_stub, const Workshop& workshop,
+          HostSteps& host);
+
+  void preprocess(const OnSetback& on_setback);
+  void compile(const OnSetback& on_setback);
+  bool failed() const { return scheduler_.failed_step().has_value(); }
+
+  compat::Survey survey(const std::string& pipeline) const;
+  // Whether the host compiler's messages may point at lines that have since moved.
+  bool printed_moved_lines() const;
+  // What nvcc would have printed and returned, with all that the steps read and found.
+  StepResult outcome() const;
+
+ private:
+  bool run_step(std::size_t index, Lane& lane);
+  StepResult dispatch(const plan::Step& step, Lane& lane);
+  StepResult run_preprocessor(const plan::Step& step, Lane& lane);
+  StepResult write_dependencies(const plan::Step& step) const;
+  Parse parse_of(const plan::Step& step) const;
+  Strings library_folders();
+  Strings foreign_folders(const std::vector<plan::Region>& regions) const;
+  void run(const std::function<bool(const plan::Step&)>& chosen, const OnSetback& on_setback);
+
+  plan::Unit unit_;
+  const compat::Recipe recipe_;
+  bool fresh_stub_;
+  const Workshop& workshop_;
+  HostSteps& host_;
+  // By step, and by file. Each step's thread writes only its own.
+  std::vector<StepResult> results_;
+  std::map<std::string, TextDigests> texts_;
+  Scheduler scheduler_;
+};
+
+}  // namespace nvcc_guard::driver

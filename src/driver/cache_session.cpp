@@ -1,0 +1,187 @@
+#include "cache_session.hpp"
+
+#include "nvcc_guard/base/system.hpp"
+
+namespace nvcc_guard::driver {
+
+using cache::Bypass;
+
+CacheSession::CacheSession(const Settings& settings, const base::Environment& environment)
+    : daemon_({settings.dir}, environment,
+              settings.cache ? daemon::Start::IfNeeded : daemon::Start::Never),
+      blobs_(cache::Layout{settings.dir}.blobs()),
+      max_size_(settings.max_size),
+      on_terminal_(base::is_terminal(base::Stream::Errors)) {
+  if (!settings.cache) disable(Bypass::CacheOff);
+}
+
+bool CacheSession::enabled() const {
+  const std::lock_guard lock(mutex_);
+  return enabled_;
+}
+
+void CacheSession::disable(Bypass reason) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(enabled_, false)) bypasses_.insert(reason);
+}
+
+std::optional<Hit> CacheSession::restore(Search& search, bool claim) {
+  search.busy = false;
+  if (!enabled()) return std::nullopt;
+  const auto found = daemon_.call(daemon::Lookup{search.key, claim});
+  if (!found) {
+    disable(Bypass::NoDaemon);
+    return std::nullopt;
+  }
+  for (const auto& entry : found->entries) {
+    if (search.rejected.contains(entry.record)) continue;
+    if (auto hit = try_entry(entry, search)) {
+      count("hit", search.label, 1);
+      count("saved_ms", search.label, hit->record.cost_ms);
+      const std::lock_guard lock(mutex_);
+      report_.used.push_back(entry.id);
+      return hit;
+    }
+    search.rejected.insert(entry.record);
+  }
+  search.busy = found->busy;
+  return std::nullopt;
+}
+
+bool CacheSession::applies(const cache::Record& record, const Situation& situation) const {
+  return record.only_for_text.value_or(situation.text) == situation.text &&
+         (!situation.same_text || record.text == situation.text) &&
+         record.only_for_object.value_or(situation.object) == situation.object &&
+         record.only_for_terminal.value_or(on_terminal_) == on_terminal_;
+}
+
+std::optional<Hit> CacheSession::try_entry(const cache::Entry& entry, const Search& search) {
+  const auto record = cache::unseal(entry.record, search.key);
+  if (!record || !applies(*record, search.situation)) return std::nullopt;
+  const auto places = search.place(*record);
+  if (!places || places->size() != record->files.size()) return std::nullopt;
+
+  Hit hit{*record};
+  const auto load = [&]<class T>(const std::optional<cache::Blob>& blob, T& value) {
+    const auto bytes = blob ? blobs_.get(*blob) : std::nullopt;
+    auto decoded = bytes ? base::decode<T>(*bytes) : std::nullopt;
+    if (decoded) value = std::move(*decoded);
+    return !blob || decoded;
+  };
+  if (!load(record->inputs, hit.inputs)) return std::nullopt;
+  const auto verdict = cache::verify(hit.inputs, digester());
+  if (!verdict.changed.empty() || !load(record->transcript, hit.transcript)) return std::nullopt;
+  for (std::size_t index = 0; index < places->size(); ++index) {
+    if (!blobs_.extract(record->files[index], (*places)[index])) return std::nullopt;
+  }
+  // Or every hit after a fresh checkout would read the files again.
+  if (verdict.restamped && (hit.record.inputs = blobs_.put(base::encode(hit.inputs)))) {
+    send_record(entry.id, search.label, hit.record);
+  }
+  return hit;
+}
+
+void CacheSession::store(const Search& search, Product product) {
+  if (!enabled()) return;
+  auto& record = product.record;
+  if (!product.transcript.errors.empty()) record.only_for_terminal = on_terminal_;
+  base::Hasher variant;
+  variant.add(base::encode(record.only_for_text)).add(base::encode(record.only_for_object));
+  variant.add(base::encode(record.only_for_terminal));
+  if (product.inputs) {
+    const auto taken = cache::take_snapshot(*product.inputs, product.started_ns, digester());
+    if (const auto* reason = std::get_if<Bypass>(&taken)) return count_bypass(*reason);
+    const auto& snapshot = std::get<cache::Snapshot>(taken);
+    variant.add(snapshot.identity());
+    record.inputs = blobs_.put(base::encode(snapshot));
+    if (!record.inputs) return count_bypass(Bypass::StoreFailed);
+  }
+  if (!std::all_of(product.files.begin(), product.files.end(), base::is_regular_file)) {
+    return count_bypass(Bypass::OutputNotAFile);
+  }
+  if (!add_blobs(product)) return count_bypass(Bypass::StoreFailed);
+  if (!send_record({search.key, variant.finish()}, search.label, record)) disable(Bypass::NoDaemon);
+}
+
+bool CacheSession::add_blobs(Product& product) const {
+  for (const auto& path : product.files) {
+    const auto content = base::read_file(path);
+    const auto blob = content ? blobs_.put(*content) : std::nullopt;
+    if (!blob) return false;
+    product.record.files.push_back(*blob);
+  }
+  if (product.transcript.empty()) return true;
+  product.record.transcript = blobs_.put(base::encode(product.transcript));
+  return product.record.transcript.has_value();
+}
+
+bool CacheSession::send_record(const cache::EntryId& id, const Label& label,
+                               const cache::Record& record) {
+  const cache::Entry entry{id, label.step, label.target, cache::seal(record, id.key),
+                           record.blobs()};
+  return daemon_.call(daemon::Store{entry, max_size_}).has_value();
+}
+
+void CacheSession::release(const base::Digest& key) {
+  if (enabled()) daemon_.call(daemon::Release{key});
+}
+
+std::optional<base::Digest> CacheSession::digest_of(const std::string& path) {
+  const auto status = base::status(path);
+  return status ? digest_of(path, *status) : std::nullopt;
+}
+
+std::optional<base::Digest> CacheSession::digest_of(const std::string& path,
+                                                    const base::FileStatus& status) {
+  // Below this, reading the file is about as quick as asking.
+  constexpr std::uint64_t kWorthRemembering = std::uint64_t{512} * 1024;
+  if (status.size < kWorthRemembering || !status.settled_before(base::now_ns()))
+    return base::digest_file(path);
+  cache::KnownFile file{path, status.stamp()};
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = digests_by_stamp_.find(file.stamp); known != digests_by_stamp_.end())
+      return known->second;
+  }
+  file = daemon_.call(daemon::FileDigest{file}).value_or(file);
+  if (!file.digest) {
+    file.digest = base::digest_file(path);
+    const auto after = base::status(path);
+    if (!after || after->stamp() != file.stamp) return std::nullopt;
+    daemon_.call(daemon::FileDigest{file});
+  }
+  const std::lock_guard lock(mutex_);
+  if (file.digest) digests_by_stamp_[file.stamp] = *file.digest;
+  return file.digest;
+}
+
+cache::Digester CacheSession::digester() {
+  return [this](const std::string& path, const base::FileStatus& status) {
+    return digest_of(path, status);
+  };
+}
+
+void CacheSession::count(std::string_view name, const Label& label, std::int64_t value) {
+  const std::lock_guard lock(mutex_);
+  report_.counts.push_back({std::string(name), label.step, label.target, value});
+}
+
+void CacheSession::count_miss(const Label& label) {
+  if (enabled()) count("miss", label, 1);
+}
+
+void CacheSession::count_bypass(Bypass reason) {
+  const std::lock_guard lock(mutex_);
+  if (enabled_) bypasses_.insert(reason);
+}
+
+void CacheSession::report(const std::vector<cache::HistoryLine>& history) {
+  const std::lock_guard lock(mutex_);
+  for (const auto reason : std::exchange(bypasses_, {})) {
+    report_.counts.push_back({"bypass", std::string(cache::name_of(reason)), "", 1});
+  }
+  report_.history = history;
+  daemon_.send({std::exchange(report_, {})});
+}
+
+}  // namespace nvcc_guard::driver

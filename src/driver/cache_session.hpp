@@ -1,0 +1,105 @@
+// One command's use of the cache. Nothing here fails a build: a fault is a miss, or a bypass.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "nvcc_guard/cache/record.hpp"
+#include "nvcc_guard/cache/take_snapshot.hpp"
+#include "nvcc_guard/daemon/client.hpp"
+#include "nvcc_guard/driver/settings.hpp"
+
+namespace nvcc_guard::driver {
+
+// What a record's conditions are compared with.
+struct Situation {
+  base::Digest text{};
+  base::Digest object{};
+  // A record made from other line numbers will not do, even if it does not show them.
+  bool same_text = false;
+};
+
+// What stats counts a result under.
+struct Label {
+  std::string step;
+  std::string target;
+};
+
+struct Hit {
+  cache::Record record;
+  cache::Snapshot inputs{};
+  cache::Transcript transcript{};
+};
+
+// Where a record's files go; nothing to pass it over.
+using Placement = std::function<std::optional<Strings>(const cache::Record&)>;
+
+// A search that may be repeated while another wrapper does the work.
+struct Search {
+  base::Digest key;
+  Situation situation;
+  Label label;
+  Placement place;
+  // Records already found wanting.
+  std::set<std::string> rejected{};
+  bool busy = false;
+};
+
+// A result to store. The record needs only its conditions and its own facts.
+struct Product {
+  cache::Record record{};
+  Strings files{};
+  cache::Transcript transcript{};
+  // Left out where the key covers every input.
+  std::optional<cache::Inputs> inputs{};
+  std::int64_t started_ns = 0;
+};
+
+// Any thread may call it.
+class CacheSession {
+ public:
+  CacheSession(const Settings& settings, const base::Environment& environment);
+
+  // Whether to look for results and store them.
+  bool enabled() const;
+  void disable(cache::Bypass reason);
+
+  // On a hit, the files are in place. With `claim`, a miss that is not busy makes the work ours.
+  std::optional<Hit> restore(Search& search, bool claim);
+  void store(const Search& search, Product product);
+  void release(const base::Digest& key);
+
+  std::optional<base::Digest> digest_of(const std::string& path);
+
+  void count_miss(const Label& label);
+  void count_bypass(cache::Bypass reason);
+  // Sends the counts, with these lines for the history.
+  void report(const std::vector<cache::HistoryLine>& history);
+
+  daemon::Client& daemon() { return daemon_; }
+  bool on_terminal() const { return on_terminal_; }
+
+ private:
+  std::optional<Hit> try_entry(const cache::Entry& entry, const Search& search);
+  bool applies(const cache::Record& record, const Situation& situation) const;
+  bool send_record(const cache::EntryId& id, const Label& label, const cache::Record& record);
+  bool add_blobs(Product& product) const;
+  std::optional<base::Digest> digest_of(const std::string& path, const base::FileStatus& status);
+  cache::Digester digester();
+  void count(std::string_view name, const Label& label, std::int64_t value);
+
+  daemon::Client daemon_;
+  cache::BlobStore blobs_;
+  std::int64_t max_size_;
+  bool on_terminal_;
+  mutable std::mutex mutex_;
+  bool enabled_ = true;
+  cache::Report report_;
+  std::set<cache::Bypass> bypasses_;
+  std::map<std::uint64_t, base::Digest> digests_by_stamp_;
+};
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nvcc_guard::driver {
+
+struct ConfigLine {
+  std::string key;
+  // As it would be written in a variable; a list has commas.
+  std::string value;
+  // The file and the line.
+  std::string origin;
+};
+
+// Throws Error for what is not TOML.
+std::vector<ConfigLine> parse_config(std::string_view text, const std::string& path);
+
+}  // namespace nvcc_guard::driver

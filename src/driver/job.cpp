@@ -1,0 +1,13 @@
+#include "job.hpp"
+
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/system.hpp"
+
+namespace nvcc_guard::driver {
+
+std::string shim_folder() {
+  const auto prefix = base::folder_of(base::folder_of(base::own_program()));
+  return base::join_path(prefix, "share/nvcc-guard/shims");
+}
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,56 @@
+// What the steps of one command share.
+#pragma once
+
+#include <string>
+
+#include "cache_session.hpp"
+#include "capacity.hpp"
+#include "nvcc_guard/base/process.hpp"
+#include "nvcc_guard/plan/plan.hpp"
+#include "nvcc_guard/policy/decide.hpp"
+
+namespace nvcc_guard::driver {
+
+struct Job {
+  const Settings& settings;
+  const std::string& nvcc;
+  const toolkit::Toolkit& toolkit;
+  const policy::Decision& decision;
+  const plan::Plan& plan;
+  CacheSession& cache;
+  Capacity& capacity;
+  // Private, and removed when the command ends.
+  std::string scratch;
+};
+
+// One unit of a job.
+struct Workshop {
+  const Job& job;
+  // The unit's own folder within the scratch folder.
+  std::string folder;
+  base::Digest object;
+  // Before any of the unit's inputs was read.
+  std::int64_t started_ns = 0;
+};
+
+// How one step went.
+struct StepResult {
+  base::ExitStatus status{};
+  cache::Transcript transcript{};
+  // It gave PTX with maskless instructions for a target that has none.
+  bool maskless_code = false;
+  // Its files were made from the same code at other line numbers.
+  bool from_moved_lines = false;
+  // Its files must differ from those of every other object.
+  bool only_for_object = false;
+  // What it read, apart from the files of earlier steps.
+  cache::Inputs inputs{};
+  // Why the unit's result cannot be kept.
+  std::optional<cache::Bypass> bypass{};
+  policy::Findings findings{};
+};
+
+// The folder that holds nvcc_guard.h, found from where this program is.
+std::string shim_folder();
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,29 @@
+// What goes into cache keys. Files that are known only afterwards are in a record's snapshot.
+#pragma once
+
+#include "nvcc_guard/base/digest.hpp"
+#include "nvcc_guard/driver/settings.hpp"
+#include "nvcc_guard/toolkit/machine.hpp"
+
+namespace nvcc_guard::driver {
+
+// The levels of db/environment.table, each of which includes those before it.
+enum class KeyScope { Tool, Host, Command };
+
+void add_variables(base::Hasher& hasher, const base::Environment& environment, KeyScope scope);
+
+// Whether one result serves for any -o, which is then left out of the key.
+bool ignores_output_name(const cmdline::Invocation& invocation);
+
+base::Digest command_key(const cmdline::Invocation& invocation, const std::string& nvcc,
+                         const toolkit::Machine& machine, const Settings& settings,
+                         const base::Environment& environment);
+
+// `earlier` are the digests of what the command's other units made for this one.
+base::Digest unit_key(const base::Digest& command, std::size_t index,
+                      const std::vector<base::Digest>& earlier = {});
+
+// Names the place that a unit's object goes to.
+base::Digest object_identity(const cmdline::Invocation& invocation, std::size_t index);
+
+}  // namespace nvcc_guard::driver

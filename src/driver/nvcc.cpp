@@ -1,0 +1,92 @@
+#include "nvcc.hpp"
+
+#include "device_steps.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/interrupt.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/toolkit/locate.hpp"
+
+namespace nvcc_guard::driver {
+
+Nvcc::Nvcc(std::string path, cmdline::CommandLine given, base::Environment environment)
+    : path_(std::move(path)), given_(std::move(given)), environment_(std::move(environment)) {}
+
+base::Command Nvcc::command(const cmdline::CommandLine& line) const {
+  base::Command command{{path_}, toolkit::environment_for(path_, environment_)};
+  base::append(command.arguments, line.arguments);
+  const auto set = [&](std::string_view name, const std::string& value) {
+    if (value != environment_.get(name)) command.environment.set(name, value);
+  };
+  set("NVCC_PREPEND_FLAGS", line.prepend_flags);
+  set("NVCC_APPEND_FLAGS", line.append_flags);
+  return command;
+}
+
+base::Command Nvcc::command(const cmdline::Invocation& invocation,
+                            const std::string& scratch) const {
+  int files = 0;
+  return command(cmdline::render(invocation, [&](const std::string& content) {
+    auto file = base::join_path(scratch, base::format("options-{}", files++));
+    write_intermediate(file, content);
+    return file;
+  }));
+}
+
+void Nvcc::hand_over() const { base::become(command(given_)); }
+
+int Nvcc::run(const cmdline::Invocation& invocation, const std::string& scratch) const {
+  const auto status = base::run(command(invocation, scratch));
+  base::throw_if_interrupted();
+  return status.shell_code();
+}
+
+std::optional<base::Result<plan::Plan>> Nvcc::plan(const policy::Decision& decision,
+                                                   const std::string& scratch) const {
+  auto invocation = decision.invocation;
+  // --dryrun -t2 fails on 12.0 and 12.4, and elsewhere adds redirections.
+  invocation.remove(cmdline::Role::Scheduling);
+  invocation.remove(cmdline::Role::Timing);
+  auto dry_run = command(invocation, scratch);
+  dry_run.arguments.insert(dry_run.arguments.begin() + 1, "--dryrun");
+  dry_run.environment.set("TMPDIR", scratch);
+  const auto answer = base::run_and_capture(dry_run, scratch);
+  base::throw_if_interrupted();
+  if (!answer.status.ok()) return std::nullopt;
+  auto plan = plan::parse(answer.errors + answer.output, environment_);
+  if (!plan) return plan;
+  if (!invocation.has(cmdline::Role::Keep)) plan::use_stable_names(*plan, scratch);
+  for (auto& unit : plan->units) plan::separate_lockstep(unit, decision.images);
+  return plan;
+}
+
+cmdline::Invocation with_shims(const policy::Decision& decision, const toolkit::Toolkit& toolkit,
+                               const policy::Settings& settings, policy::Findings& findings) {
+  auto invocation = decision.invocation;
+  const auto sources = invocation.device_sources();
+  if (sources.empty()) return invocation;
+  Strings macros;
+  if (settings.launch_bounds != policy::BoundsSetting::Off)
+    macros = compat::launch_bounds_macros(decision.images, toolkit);
+  const bool maskless = base::any_of(sources, [](const std::string& source) {
+    return base::is_regular_file(source) &&
+           compat::names_maskless_intrinsic(base::read_file(source).value_or(""));
+  });
+  if (maskless) macros.emplace_back("__NVCC_GUARD_VOTE_MACROS");
+  for (const auto& macro : macros)
+    invocation.arguments.push_back(cmdline::make_option("define-macro", macro));
+  invocation.arguments.push_back(
+      cmdline::make_option("pre-include", base::join_path(shim_folder(), "nvcc_guard.h")));
+
+  const auto loses_lockstep = [&](const arch::Image& image) {
+    return (image.lockstep || maskless) && image.source.capability >= arch::kIndependentScheduling;
+  };
+  if (base::any_of(decision.images, loses_lockstep)) {
+    findings.push_back(
+        {policy::Severity::Warning, "lockstep-lost",
+         "nvcc runs this command's steps itself, so old warp code does not get lockstep warps",
+         true});
+  }
+  return invocation;
+}
+
+}  // namespace nvcc_guard::driver

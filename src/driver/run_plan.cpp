@@ -1,0 +1,189 @@
+#include "run_plan.hpp"
+
+#include "build_unit.hpp"
+#include "keys.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/interrupt.hpp"
+#include "nvcc_guard/base/process.hpp"
+#include "nvcc_guard/base/system.hpp"
+
+namespace nvcc_guard::driver {
+namespace {
+
+using cmdline::Phase;
+
+Label label_of(bool device_link) { return {device_link ? "device-link" : "compile", ""}; }
+
+void print(const cache::Transcript& transcript) {
+  base::print(base::Stream::Errors, transcript.errors);
+  base::print(base::Stream::Output, transcript.output);
+}
+
+bool replay(Search& search, CacheSession& cache, Announcer& announcer) {
+  auto hit = cache.restore(search, true);
+  for (; !hit && search.busy; hit = cache.restore(search, true)) {
+    base::sleep_ms(20);
+    base::throw_if_interrupted();
+  }
+  if (!hit) return false;
+  announcer.announce(hit->record.findings);
+  print(hit->transcript);
+  return true;
+}
+
+class PlanRunner {
+ public:
+  PlanRunner(const Job& job, const base::Digest& command_key, Announcer& announcer)
+      : job_(job),
+        invocation_(job.decision.invocation),
+        key_(command_key),
+        announcer_(announcer),
+        whole_command_(job.plan.units.size() == 1 && job.plan.finish.empty()),
+        prelude_{"", job.plan.warnings + (invocation_.has("verbose") ? job.plan.preamble : "")} {}
+
+  int run() {
+    // A whole command's record holds the prelude, since a hit has no plan to take it from.
+    if (!whole_command_) print(std::exchange(prelude_, {}));
+    for (std::size_t index = 0; index < job_.plan.units.size(); ++index) {
+      if (const auto status = run_unit(index); status != 0) return status;
+    }
+    for (const auto& step : job_.plan.finish) {
+      if (const auto status = finish(step); status != 0) return status;
+    }
+    return 0;
+  }
+
+ private:
+  // The device link's inputs include objects that this command has just made.
+  std::vector<base::Digest> digests_of_earlier_results(std::size_t index) const {
+    std::vector<base::Digest> digests;
+    for (std::size_t earlier = 0; earlier < index && job_.plan.units[index].source.empty();
+         ++earlier) {
+      for (const auto& path : job_.plan.units[earlier].results()) {
+        digests.push_back(base::digest_file(path).value_or(base::Digest{}));
+      }
+    }
+    return digests;
+  }
+
+  int run_unit(std::size_t index) {
+    const auto& unit = job_.plan.units[index];
+    Workshop workshop{job_, base::join_path(job_.scratch, std::to_string(index)),
+                      object_identity(invocation_, index)};
+    if (!base::make_private_folder(workshop.folder)) {
+      throw base::Error(
+          base::format("cannot make {}: {}", workshop.folder, base::last_system_error()));
+    }
+    Search search{unit_key(key_, index, digests_of_earlier_results(index)),
+                  {.object = workshop.object},
+                  label_of(unit.source.empty()),
+                  [&](const cache::Record& /*record*/) { return unit.results(); }};
+    int status = 0;
+    if (job_.plan.expands_variables || !replay(search, job_.cache, announcer_)) {
+      workshop.started_ns = base::now_ns();
+      status = build_and_store(unit, workshop, search);
+    }
+    job_.cache.release(search.key);
+    return status;
+  }
+
+  int build_and_store(const plan::Unit& unit, const Workshop& workshop, const Search& search) {
+    auto result = build_unit(unit, workshop);
+    result.transcript = std::exchange(prelude_, {}) += result.transcript;
+    print(result.transcript);
+    announcer_.announce(result.findings);
+    job_.cache.count_miss(search.label);
+    if (job_.plan.expands_variables) result.bypass = cache::Bypass::ShellVariable;
+    if (!result.status.ok()) result.bypass = cache::Bypass::CompileFailed;
+    if (result.bypass) {
+      job_.cache.count_bypass(*result.bypass);
+    } else {
+      job_.cache.store(search, product_of(unit, result, workshop));
+    }
+    return result.status.shell_code();
+  }
+
+  Product product_of(const plan::Unit& unit, const StepResult& result,
+                     const Workshop& workshop) const {
+    Product product{{}, unit.results(), result.transcript, result.inputs, workshop.started_ns};
+    base::append(product.inputs->others,
+                 {base::own_program(), job_.nvcc, job_.toolkit.program("nvcc"),
+                  base::join_path(job_.toolkit.bin_folder, "nvcc.profile")});
+    add_shadowing_programs(unit, product.inputs->others);
+    auto& record = product.record;
+    record.cost_ms = (base::now_ns() - workshop.started_ns) / 1'000'000;
+    if (result.only_for_object) record.only_for_object = workshop.object;
+    record.whole_command = whole_command_;
+    if (whole_command_) {
+      record.findings = job_.decision.findings;
+      record.destinations = product.files;
+      if (ignores_output_name(invocation_)) record.destinations = {""};
+    }
+    base::append(record.findings, result.findings);
+    return product;
+  }
+
+  // A program of the same name may turn up earlier on PATH.
+  void add_shadowing_programs(const plan::Unit& unit, Strings& others) const {
+    Strings names;
+    for (const auto& step : unit.steps) {
+      if (step.arguments.empty() || base::has_folder(step.arguments.front())) continue;
+      base::add_unique(names, step.arguments.front());
+      if (step.tool == plan::Tool::HostCompiler) base::add_unique(names, base::program_name("as"));
+    }
+    for (const auto& name : names) {
+      for (const auto& folder : job_.plan.environment.search_path()) {
+        others.push_back(base::join_path(folder, name));
+        if (base::is_program(others.back())) break;
+      }
+    }
+  }
+
+  int finish(const plan::Step& step) const {
+    const bool verbose = invocation_.has("verbose");
+    if (verbose)
+      base::print(base::Stream::Errors,
+                  base::replace_all(step.echo, job_.scratch, base::folder_of(job_.scratch)));
+    job_.cache.count_bypass(cache::Bypass::Link);
+    const auto status = base::run({step.arguments, job_.plan.environment});
+    if (base::interrupted() && step.tool == plan::Tool::Linker) base::remove_file(step.output(""));
+    base::throw_if_interrupted();
+    if (verbose && !status.ok())
+      base::print(base::Stream::Errors, base::format("# --error {:#x} --\n", status.shell_code()));
+    return status.shell_code();
+  }
+
+  const Job& job_;
+  const cmdline::Invocation& invocation_;
+  base::Digest key_;
+  Announcer& announcer_;
+  bool whole_command_;
+  cache::Transcript prelude_;
+};
+
+}  // namespace
+
+bool replay_command(const cmdline::Invocation& invocation, const base::Digest& command_key,
+                    CacheSession& cache, Announcer& announcer) {
+  const bool device_link = invocation.phase() == Phase::DeviceLink;
+  if (invocation.phase() == Phase::Link || (invocation.inputs().size() > 1 && !device_link))
+    return false;
+  const auto place = [&](const cache::Record& record) -> std::optional<Strings> {
+    if (!record.whole_command) return std::nullopt;
+    auto places = record.destinations;
+    std::replace(places.begin(), places.end(), std::string(),
+                 invocation.last("output-file").value_or(""));
+    return places;
+  };
+  Search search{unit_key(command_key, 0),
+                {.object = object_identity(invocation, 0)},
+                label_of(device_link),
+                place};
+  return replay(search, cache, announcer);
+}
+
+int run_plan(const Job& job, const base::Digest& command_key, Announcer& announcer) {
+  return PlanRunner(job, command_key, announcer).run();
+}
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,45 @@
+#include "setting_values.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include "nvcc_guard/arch/catalogue.hpp"
+#include "nvcc_guard/base/strings.hpp"
+
+namespace nvcc_guard::driver {
+
+std::optional<bool> parse_switch(std::string_view text) {
+  const auto word = base::lower(text);
+  if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
+  if (word == "false" || word == "off" || word == "no" || word == "0") return false;
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> parse_size(std::string_view text) {
+  double amount = 0;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, amount, std::chars_format::fixed);
+  if (parsed.ec != std::errc()) return std::nullopt;
+  const auto unit = base::lower(base::trim({parsed.ptr, end}));
+  if (!unit.empty() && unit != "b") {
+    const auto power = std::string_view("kmgt").find(unit.front());
+    const auto ending = unit.substr(1);
+    const bool known = ending.empty() || ending == "b" || ending == "i" || ending == "ib";
+    if (power == std::string_view::npos || !known) return std::nullopt;
+    amount *= std::pow(ending == "b" ? 1000.0 : 1024.0, static_cast<double>(power + 1));
+  }
+  if (!(amount >= 1 && amount < 1e18)) return std::nullopt;
+  return static_cast<std::int64_t>(amount);
+}
+
+std::optional<std::vector<arch::Target>> parse_target_list(std::string_view text) {
+  std::vector<arch::Target> targets;
+  for (const auto& item : base::split(text, ",; \t")) {
+    const auto typed = arch::parse_typed_target(item);
+    if (!typed || !arch::is_plausible(typed->front().arch)) return std::nullopt;
+    for (const auto& target : *typed) base::add_unique(targets, target);
+  }
+  return targets.empty() ? std::nullopt : std::optional(targets);
+}
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,211 @@
+#include "tool_run.hpp"
+
+#include <array>
+#include <atomic>
+
+#include "keys.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/base/terminal_capture.hpp"
+
+namespace nvcc_guard::driver {
+namespace {
+
+using plan::Step;
+using plan::Tool;
+
+// How the front end, ptxas and a preprocessor end a list of errors in the code.
+constexpr std::array<std::string_view, 4> kVerdicts{
+    " detected in the compilation of ", "Error limit reached", "aborted due to errors", "#error"};
+
+// These name the source for messages and symbols, but nothing opens it.
+bool only_names_source(std::string_view flag) {
+  return flag.starts_with("--orig_src_") || flag.starts_with("--ident");
+}
+
+// A user's -Xptxas and its kin can name any file, to read or to write. One that is written is
+// newer than the compile, which keeps the result out of the cache.
+Strings files_named_by(const Step& step, const std::string& scratch) {
+  Strings files;
+  for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
+    if (only_names_source(*word) || only_names_source(*(word - 1))) continue;
+    const auto path = word->starts_with('-') ? word->substr(word->find('=') + 1) : *word;
+    if (!base::is_inside(path, scratch) && !base::has(step.outputs, path) &&
+        !base::has(step.inputs, path) && base::is_regular_file(path)) {
+      files.push_back(path);
+    }
+  }
+  return files;
+}
+
+class Runner {
+ public:
+  Runner(const ToolRun& run, const Workshop& workshop, Lane& lane)
+      : run_(run), step_(run.step), workshop_(workshop), cache_(workshop.job.cache), lane_(lane) {
+    const auto& program = step_.arguments.front();
+    tools_ = run.tools;
+    tools_.push_back(workshop.job.plan.environment.find_program(program).value_or(program));
+  }
+
+  StepResult result() {
+    const auto key = run_.cacheable && cache_.enabled() ? make_key() : std::nullopt;
+    auto result = key ? through_cache(*key) : run_for_real().first;
+    base::append(result.inputs.others, tools_);
+    return result;
+  }
+
+ private:
+  Label label() const { return {std::string(plan::name_of(step_.tool)), step_.target}; }
+
+  std::string portable(const std::string& word) const {
+    // Under -G, a cubin records its own name.
+    const bool name_shows = step_.tool == Tool::Ptxas && step_.has("-g");
+    for (const auto& output : step_.outputs) {
+      if (word != output || base::is_inside(output, workshop_.job.scratch)) continue;
+      return "<output>" + std::string(name_shows ? base::file_name(output) : "");
+    }
+    return base::replace_all(word, workshop_.folder, "<unit>");
+  }
+
+  std::optional<base::Digest> make_key() {
+    base::Hasher hasher;
+    hasher.add("step 1").add(run_.facts);
+    for (auto word = step_.arguments.begin() + 1; word != step_.arguments.end(); ++word)
+      hasher.add(portable(*word));
+    add_variables(hasher, workshop_.job.plan.environment,
+                  step_.tool == Tool::HostCompiler ? KeyScope::Host : KeyScope::Tool);
+    for (const auto& tool : tools_) hasher.add(base::encode(cache_.digest_of(tool)));
+    for (const auto& input : step_.inputs) {
+      const auto digest =
+          run_.text && input.ends_with(".ii") ? run_.text->without_lines : base::digest_file(input);
+      if (!digest) return std::nullopt;
+      hasher.add(*digest);
+    }
+    return hasher.finish();
+  }
+
+  StepResult through_cache(const base::Digest& key) {
+    const auto place = [&](const cache::Record& record) {
+      return record.exit_code == 0 ? step_.outputs : Strings{};
+    };
+    Search search{key, {exact_text(), workshop_.object, run_.same_lines}, label(), place};
+    // The work is claimed only with a lane to do it in, so nobody waits for a wrapper that waits.
+    for (bool claim = false;; claim = !search.busy) {
+      if (claim) lane_.acquire();
+      if (const auto hit = cache_.restore(search, claim)) {
+        if (claim) cache_.release(key);
+        return from(*hit);
+      }
+      if (search.busy) lane_.pause();
+      if (claim && !search.busy) break;
+    }
+    try {
+      auto result = run_and_store(search);
+      cache_.release(key);
+      return result;
+    } catch (...) {
+      cache_.release(key);
+      throw;
+    }
+  }
+
+  base::Digest exact_text() const { return run_.text ? run_.text->exact : base::Digest{}; }
+
+  StepResult from(const Hit& hit) const {
+    StepResult result{.status = {hit.record.exit_code},
+                      .transcript = hit.transcript,
+                      .from_moved_lines = hit.record.text != exact_text(),
+                      .only_for_object = hit.record.only_for_object.has_value()};
+    (step_.tool == Tool::HostCompiler ? result.inputs.sources : result.inputs.others) =
+        hit.inputs.paths();
+    return result;
+  }
+
+  std::pair<StepResult, cache::Record> run_for_real() {
+    lane_.acquire();
+    const auto begun = base::monotonic_ms();
+    auto step = step_;
+    step.arguments.insert(step.arguments.begin() + 1, run_.own_arguments.begin(),
+                          run_.own_arguments.end());
+    auto result = execute(step, workshop_, lane_);
+    cache_.count_miss(label());
+    result.inputs.others = files_named_by(step_, workshop_.job.scratch);
+    cache::Record record{.text = exact_text()};
+    if (result.status.ok() && run_.after_run) run_.after_run(result, record);
+    record.exit_code = result.status.code;
+    record.cost_ms = base::monotonic_ms() - begun;
+    return {result, record};
+  }
+
+  StepResult run_and_store(const Search& search) {
+    auto [result, record] = run_for_real();
+    // A verdict is kept too, so that the way to a file's repair is not walked twice.
+    const bool keepable =
+        result.status.ok() || (is_verdict(result) && step_.tool != Tool::HostCompiler);
+    if (!keepable || result.bypass) return result;
+    if (run_.text && !result.transcript.empty()) record.only_for_text = exact_text();
+    if (result.only_for_object) record.only_for_object = workshop_.object;
+    Product product{record, result.status.ok() ? step_.outputs : Strings{}, result.transcript};
+    if (!result.inputs.sources.empty() || !result.inputs.others.empty())
+      product.inputs = result.inputs;
+    product.started_ns = workshop_.started_ns;
+    cache_.store(search, product);
+    return result;
+  }
+
+  const ToolRun& run_;
+  const Step& step_;
+  const Workshop& workshop_;
+  CacheSession& cache_;
+  Lane& lane_;
+  Strings tools_;
+};
+
+}  // namespace
+
+StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane) {
+  return Runner(run, workshop, lane).result();
+}
+
+StepResult execute(const Step& step, const Workshop& workshop, Lane& lane) {
+  static std::atomic<unsigned> counter;
+  const auto name = base::join_path(workshop.folder, base::format("printed-{}", counter++));
+  base::Command command{step.arguments, workshop.job.plan.environment, name + ".out",
+                        name + ".err"};
+  // So that a killed compiler's own temporary files go with ours.
+  command.environment.set("TMPDIR", workshop.job.scratch);
+  lane.acquire();
+  std::optional<base::TerminalCapture> terminal;
+  if (workshop.job.cache.on_terminal() && !terminal.emplace().path().empty())
+    command.error_file = terminal->path();
+
+  StepResult result;
+  try {
+    result.status = lane.run(command);
+  } catch (const base::Error& error) {
+    // The status that nvcc's shell would give.
+    return {{127}, {"", base::format("nvcc-guard: error: {}\n", error.what())}};
+  }
+  const auto without_folder = [&](const std::string& text) {
+    return base::replace_all(text, workshop.folder + '/', "");
+  };
+  result.transcript.output = without_folder(base::read_file(name + ".out").value_or(""));
+  result.transcript.errors =
+      without_folder(base::read_file(name + ".err").value_or(terminal ? terminal->finish() : ""));
+  if (result.status.signal != 0) {
+    result.transcript.errors +=
+        base::format("nvcc-guard: error: {} died of signal {}\n",
+                     base::file_name(step.arguments.front()), result.status.signal);
+  }
+  return result;
+}
+
+bool is_verdict(const StepResult& result) {
+  const auto& errors = result.transcript.errors;
+  return result.status.signal == 0 && !base::contains(errors, "catastrophic error") &&
+         base::any_of(kVerdicts,
+                      [&](std::string_view text) { return base::contains(errors, text); });
+}
+
+}  // namespace nvcc_guard::driver

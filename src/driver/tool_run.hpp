@@ -1,0 +1,43 @@
+// One run of one tool: from the cache if it is there, else for real, and then stored.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "job.hpp"
+#include "scheduler.hpp"
+
+namespace nvcc_guard::driver {
+
+// The digests of a preprocessed text.
+struct TextDigests {
+  base::Digest exact;
+  base::Digest without_lines;
+};
+
+struct ToolRun {
+  plan::Step step;
+  bool cacheable = true;
+  // Programs and data whose contents belong in the key, beside the step's own program.
+  Strings tools{};
+  // Anything else that does.
+  Strings facts{};
+  // Arguments that only serve us, and stay out of the key.
+  Strings own_arguments{};
+  // Set if the step's preprocessed input is to count by these digests.
+  std::optional<TextDigests> text{};
+  bool same_lines = false;
+  // Called after a real run has succeeded and before it is stored. It may change the files, and
+  // says what else was read.
+  std::function<void(StepResult&, cache::Record&)> after_run{};
+};
+
+StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane);
+
+// Runs a step's program, without the cache.
+StepResult execute(const plan::Step& step, const Workshop& workshop, Lane& lane);
+
+// Whether a failure is the compiler's verdict on the code, and not a full disk or the like.
+bool is_verdict(const StepResult& result);
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,100 @@
+#include "classify.hpp"
+
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/table.hpp"
+
+namespace nvcc_guard::plan {
+namespace {
+
+// nvcc puts the phase straight before -x. Elsewhere, it may be a user's -Xcompiler.
+bool has_phase(const Strings& arguments, std::string_view phase) {
+  return std::adjacent_find(arguments.begin(), arguments.end(), [&](const auto& a, const auto& b) {
+           return a == phase && b == "-x";
+         }) != arguments.end();
+}
+
+Tool tool_of(const Strings& arguments, const std::vector<Step>& earlier) {
+  const auto& program = arguments.front();
+  if (!earlier.empty() && earlier.back().tool == Tool::Linker) {
+    const auto linked = earlier.back().output("");
+    if (program == linked || program == "./" + linked) return Tool::Program;
+  }
+  for (const auto tool : {Tool::Frontend, Tool::Cicc, Tool::Ptxas, Tool::Fatbinary, Tool::Nvlink}) {
+    if (base::file_name(program) == base::program_name(name_of(tool))) return tool;
+  }
+  if (has_phase(arguments, "-E")) return Tool::Preprocessor;
+  return has_phase(arguments, "-c") ? Tool::HostCompiler : Tool::Linker;
+}
+
+void find_outputs(Step& step) {
+  static const auto kOutputs = base::read_table("step_outputs");
+  for (const auto& row : kOutputs) {
+    if (row[0] != name_of(step.tool) || (!row[2].empty() && !step.has(row[2]))) continue;
+    if (const auto path = step.option(row[1])) step.outputs.push_back(*path);
+  }
+}
+
+// Alone, after "=", or in quotes within a -D.
+bool mentions(const std::string& word, const std::string& path) {
+  return word == path || word.ends_with('=' + path) || word.ends_with('"' + path + '"');
+}
+
+void find_inputs(Step& step, const std::vector<Step>& earlier) {
+  for (const auto& word : step.arguments) {
+    for (const auto& other : earlier) {
+      for (const auto& path : other.outputs) {
+        if (mentions(word, path) && !base::has(step.outputs, path))
+          base::add_unique(step.inputs, path);
+      }
+    }
+  }
+}
+
+// The host's side of a source includes cicc's stub, which includes the fat binary. Both are named
+// without a folder, by the steps that write the includes.
+void find_included_inputs(Step& step, const std::vector<Step>& earlier) {
+  const auto add_named = [&](const std::string& writer_of, std::string_view flag) -> std::string {
+    const auto writes = [&](const Step& one) { return base::has(one.outputs, writer_of); };
+    const auto writer = std::find_if(earlier.rbegin(), earlier.rend(), writes);
+    const auto name = writer == earlier.rend() ? std::nullopt : writer->option(flag);
+    if (!name) return "";
+    const auto folder = writer_of.substr(0, writer_of.size() - base::file_name(writer_of).size());
+    step.inputs.push_back(folder + *name);
+    return step.inputs.back();
+  };
+  const auto stub = add_named(step.input(".cudafe1.cpp"), "--stub_file_name");
+  add_named(stub, "--include_file_name");
+}
+
+// The word before the last -o, which is where nvcc puts a step's input.
+std::string last_input(const Strings& arguments) {
+  const auto output = std::find(arguments.rbegin(), arguments.rend(), "-o");
+  if (output == arguments.rend() || output + 1 == arguments.rend()) return arguments.back();
+  return *(output + 1);
+}
+
+}  // namespace
+
+Step classify(Strings arguments, const std::vector<Step>& earlier) {
+  Step step{.tool = tool_of(arguments, earlier), .arguments = std::move(arguments)};
+  find_inputs(step, earlier);
+  // Under -cuda, the host's side is only preprocessed.
+  if (step.tool == Tool::Preprocessor && !step.inputs.empty()) step.tool = Tool::HostCompiler;
+  find_outputs(step);
+  std::erase_if(step.inputs, [&](const auto& path) { return base::has(step.outputs, path); });
+  if (step.tool == Tool::HostCompiler) find_included_inputs(step, earlier);
+
+  const bool reads_source = step.tool == Tool::Preprocessor || step.tool == Tool::HostCompiler ||
+                            step.tool == Tool::Ptxas;
+  if (reads_source && !base::has(step.inputs, last_input(step.arguments))) {
+    step.source = last_input(step.arguments);
+  }
+  if (step.tool == Tool::Cicc || step.tool == Tool::Ptxas) {
+    step.target = step.option("-arch").value_or("");
+  } else if (step.tool == Tool::Nvlink) {
+    step.target = step.option("--arch").value_or("");
+  }
+  return step;
+}
+
+}  // namespace nvcc_guard::plan

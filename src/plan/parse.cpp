@@ -1,0 +1,178 @@
+#include "classify.hpp"
+#include "nvcc_guard/plan/plan.hpp"
+#include "nvcc_guard/plan/shell_words.hpp"
+
+namespace nvcc_guard::plan {
+namespace {
+
+using base::Failure;
+
+constexpr std::string_view kPrompt = "#$ ";
+constexpr std::string_view kFilter = "-- Filter Dependencies --";
+constexpr std::string_view kAskForArchiver = " -print-prog-name=ar`\"";
+constexpr std::string_view kArchMacro = "-D__CUDA_ARCH__=";
+
+bool is_assignment(std::string_view line) {
+  const auto name = line.substr(0, line.find('='));
+  return !name.empty() && name.size() < line.size() &&
+         std::all_of(name.begin(), name.end(), base::is_identifier_char);
+}
+
+class LineReader {
+ public:
+  explicit LineReader(Plan& plan) : plan_(plan) {}
+
+  std::optional<Failure> read(std::string_view raw) {
+    auto line = raw.substr(0, raw.find('\n'));
+    if (!line.starts_with(kPrompt)) {
+      plan_.warnings += raw;
+      return line.starts_with("nvcc") ? std::nullopt : std::optional(unknown(line));
+    }
+    line.remove_prefix(kPrompt.size());
+    if (is_assignment(line) && steps_.empty()) {
+      read_assignment(line);
+      plan_.preamble += raw;
+      return std::nullopt;
+    }
+    echo_ += raw;
+    // Only temporary files are removed, and ours go with their folder.
+    if (line.starts_with("rm ")) return std::nullopt;
+    auto step = line.starts_with(kFilter) ? read_filter(line) : read_command(line);
+    if (!step) return unknown(line);
+    step->echo = std::exchange(echo_, "");
+    steps_.push_back(std::move(*step));
+    return std::nullopt;
+  }
+
+  std::vector<Step> take() { return std::move(steps_); }
+
+ private:
+  static Failure unknown(std::string_view line) {
+    return {"nvcc's plan has a line that is not understood: " + std::string(line.substr(0, 200))};
+  }
+
+  void read_assignment(std::string_view line) {
+    const auto equals = line.find('=');
+    const auto name = line.substr(0, equals);
+    // These are only echoed, in quotes.
+    if (name.starts_with("NVCC_")) return;
+    plan_.environment.set(name, line.substr(equals + 1));
+    own_variables_.emplace_back(name);
+  }
+
+  std::optional<Step> read_filter(std::string_view line) const {
+    Step step{.tool = Tool::DependencyFilter};
+    line.remove_prefix(kFilter.size());
+    if (line.starts_with(" > ")) step.outputs.emplace_back(line.substr(3));
+    for (auto one = steps_.rbegin(); one != steps_.rend() && one->tool == Tool::Preprocessor;
+         ++one) {
+      step.inputs.insert(step.inputs.begin(), one->output(""));
+    }
+    return step.inputs.empty() ? std::nullopt : std::optional(step);
+  }
+
+  std::optional<Step> read_command(std::string_view line) {
+    // The one command substitution that nvcc writes itself. Without -B, gcc answers "ar".
+    const auto question = line.find(kAskForArchiver);
+    const bool archives = line.starts_with("\"`gcc") && question == 5;
+    const auto text = archives ? "ar" + std::string(line.substr(question + kAskForArchiver.size()))
+                               : std::string(line);
+    auto words = split_shell_words(text, [&](const std::string& name) {
+      if (!base::has(own_variables_, name)) plan_.expands_variables = true;
+      return plan_.environment.get(name);
+    });
+    if (!words || words->empty()) return std::nullopt;
+    return classify(std::move(*words), steps_);
+  }
+
+  Plan& plan_;
+  std::vector<Step> steps_;
+  Strings own_variables_;
+  std::string echo_;
+};
+
+bool writes_input_of(const Step& writer, const Step& reader) {
+  return base::any_of(reader.inputs,
+                      [&](const auto& path) { return base::has(writer.outputs, path); });
+}
+
+bool belongs_to(const Step& step, const Unit& unit) {
+  if (step.tool == Tool::Nvlink) return unit.source.empty();
+  if (step.inputs.empty()) return step.source == unit.source;
+  return base::any_of(unit.steps, [&](const Step& one) { return writes_input_of(one, step); });
+}
+
+std::optional<Failure> group_into_units(Plan& plan, std::vector<Step> steps) {
+  for (auto& step : steps) {
+    if (step.tool == Tool::Linker || step.tool == Tool::Program) {
+      plan.finish.push_back(std::move(step));
+      continue;
+    }
+    if (!plan.finish.empty()) return Failure{"nvcc's plan uses an unknown tool"};
+    if (plan.units.empty() || !belongs_to(step, plan.units.back())) {
+      if (step.tool != Tool::Nvlink && (step.source.empty() || !step.inputs.empty())) {
+        return Failure{"nvcc's plan mixes the steps of several sources"};
+      }
+      plan.units.push_back({.source = step.source});
+    }
+    auto& unit = plan.units.back();
+    const auto writes_the_same = [&](const Step& one) {
+      return !step.outputs.empty() && base::has(one.outputs, step.outputs.front());
+    };
+    if (base::any_of(unit.steps, writes_the_same))
+      return Failure{"nvcc's plan writes a file twice"};
+    if (step.outputs.empty() && step.tool != Tool::Ptxas && step.tool != Tool::DependencyFilter) {
+      return Failure{"nvcc's plan has a step with no output"};
+    }
+    unit.steps.push_back(std::move(step));
+  }
+  return std::nullopt;
+}
+
+// For a preprocessing that only a dependency file needs, there is no cicc to ask.
+std::string pipeline_of_preprocessor(const Step& step, const Unit& unit) {
+  for (const auto& reader : unit.steps) {
+    if (reader.tool == Tool::Cicc && writes_input_of(step, reader)) return reader.target;
+  }
+  for (const auto& word : step.arguments) {
+    if (word.starts_with(kArchMacro) && word.size() > kArchMacro.size()) {
+      return "compute_" + word.substr(kArchMacro.size(), word.size() - kArchMacro.size() - 1);
+    }
+  }
+  return "";
+}
+
+std::optional<Failure> find_pipelines(Unit& unit) {
+  for (auto& step : unit.steps) {
+    if (step.tool == Tool::Preprocessor) step.target = pipeline_of_preprocessor(step, unit);
+    if (step.tool == Tool::Preprocessor || step.tool == Tool::Cicc) step.pipeline = step.target;
+    for (const auto& writer : unit.steps) {
+      if (step.tool == Tool::Ptxas && writes_input_of(writer, step))
+        step.pipeline = writer.pipeline;
+    }
+    if (step.pipeline.empty() || unit.pipeline(step.pipeline) != nullptr) continue;
+    const auto target = arch::Target::parse(step.pipeline);
+    if (!target) return Failure{"nvcc's plan has an unknown kind of target: " + step.pipeline};
+    unit.pipelines.push_back({step.pipeline, target->arch});
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+base::Result<Plan> parse(std::string_view dry_run, const base::Environment& environment) {
+  Plan plan;
+  plan.environment = environment;
+  LineReader reader(plan);
+  while (!dry_run.empty()) {
+    if (auto failure = reader.read(base::take_line(dry_run))) return *failure;
+  }
+  if (auto failure = group_into_units(plan, reader.take())) return *failure;
+  for (auto& unit : plan.units) {
+    if (auto failure = find_pipelines(unit)) return *failure;
+  }
+  if (plan.units.empty() && plan.finish.empty()) return Failure{"nvcc's plan is empty"};
+  return plan;
+}
+
+}  // namespace nvcc_guard::plan

@@ -1,0 +1,22 @@
+// The words for what the target policy did. None may hold "-arch compute_": CMake takes the
+// first such text in a compiler's output for the project's default architecture.
+#pragma once
+
+#include "images.hpp"
+
+namespace nvcc_guard::policy {
+
+std::vector<Capability> lost_gpus(const Images& requested, const Images& result);
+
+Finding targets_rewritten(const Images& requested, const Images& result, const Toolkit& toolkit);
+Finding targets_chosen(TargetMode mode, const Images& result);
+Finding gpus_lost(const std::vector<Capability>& lost, const Toolkit& toolkit);
+Finding no_local_gpu();
+Finding suffix_refused(const Image& image, const Toolkit& toolkit);
+Finding gpus_too_old(const std::vector<Capability>& gpus, const Toolkit& toolkit);
+
+// Warnings for local GPUs that the images will not run on.
+Findings check_local_gpus(const Images& images, const Toolkit& toolkit,
+                          const toolkit::Machine& machine, bool rewritten);
+
+}  // namespace nvcc_guard::policy

@@ -1,0 +1,82 @@
+#include "nvcc_guard/toolkit/host_compiler.hpp"
+
+#include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/process.hpp"
+
+namespace nvcc_guard::toolkit {
+namespace {
+
+std::string_view between_quotes(std::string_view line) {
+  const auto open = line.find('"');
+  return line.substr(open + 1, line.rfind('"') - open - 1);
+}
+
+void read_command(HostCompiler& compiler, std::string_view line) {
+  const auto words = base::split(line, " ");
+  // clang quotes its programs, and says "(in-process)" where it starts none.
+  if (words.size() < 2) return;
+  const auto program =
+      line.starts_with('"') ? line.substr(1, line.find('"', 1) - 1) : words.front();
+  base::add_unique(compiler.programs, std::string(program));
+  for (auto word = words.begin() + 1; word != words.end(); ++word) {
+    if (word->starts_with("-m") || *(word - 1) == "-target-cpu" ||
+        *(word - 1) == "-target-feature") {
+      compiler.expanded_options.push_back(*word);
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<HostCompiler> parse_verbose_compile(std::string_view text) {
+  HostCompiler compiler;
+  bool in_search_list = false;
+  bool complete = false;
+  while (!text.empty()) {
+    const auto raw = base::take_line(text);
+    const auto line = base::trim(raw);
+    const auto value = line.substr(line.find('=') + 1);
+    if (line.ends_with("search starts here:")) {
+      in_search_list = true;
+    } else if (line == "End of search list.") {
+      complete = true;
+      in_search_list = false;
+    } else if (in_search_list) {
+      base::add_unique(compiler.include_folders, std::string(line));
+    } else if (line.starts_with("ignoring nonexistent directory") ||
+               line.starts_with("ignoring duplicate directory")) {
+      base::add_unique(compiler.include_folders, std::string(between_quotes(line)));
+    } else if (line.starts_with("COLLECT_GCC=")) {
+      base::add_unique(compiler.programs, std::string(value));
+    } else if (line.starts_with("Reading specs from ")) {
+      base::add_unique(compiler.programs, std::string(line.substr(line.find("from ") + 5)));
+    } else if (line.starts_with("LIBRARY_PATH=")) {
+      compiler.library_folders = base::split(value, base::kPathListSeparator);
+    } else if (raw.starts_with(' ') && !raw.starts_with("  ")) {
+      read_command(compiler, line);
+    }
+  }
+  return complete ? std::optional(compiler) : std::nullopt;
+}
+
+std::optional<HostCompiler> probe_host_compiler(Strings compiler, base::Environment environment,
+                                                const std::string& scratch) {
+  const auto driver = environment.find_program(compiler.front());
+  const auto source = base::join_path(scratch, "probe.cpp");
+  if (!driver || !base::write_file(source, "")) return std::nullopt;
+  base::append(compiler, {"-v", "-w", "-c", source, "-o", base::join_path(scratch, "probe.o")});
+  environment.set("LC_ALL", "C");
+  const auto answer = base::run_and_capture({compiler, environment}, scratch);
+  auto found = answer.status.ok() ? parse_verbose_compile(answer.errors) : std::nullopt;
+  if (!found) return std::nullopt;
+  Strings programs{*driver};
+  for (const auto& name : found->programs) {
+    const auto path = base::has_folder(name) ? name : environment.find_program(name).value_or("");
+    if (base::is_regular_file(path)) base::add_unique(programs, path);
+  }
+  found->programs = programs;
+  return found;
+}
+
+}  // namespace nvcc_guard::toolkit
