@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <cstdio>
 #include <utility>
 
 #include "nvcc_guard/base/file_streams.hpp"
@@ -68,6 +69,7 @@ ReplacementFile::ReplacementFile(std::string path) : path_(std::move(path)) {
                            format(".nvcc-guard-{}-{}-{}.tmp", ::getpid(), now_ns(), counter++));
     handle_ = open_for_writing(temporary_, O_EXCL);
   }
+  replaces_ = existing.has_value();
   failed_ = handle_ < 0;
 }
 
@@ -85,7 +87,13 @@ bool ReplacementFile::write(std::string_view bytes) {
 
 bool ReplacementFile::commit() {
   if (failed_ || ::close(std::exchange(handle_, -1)) != 0) return false;
-  if (!temporary_.empty() && !rename_file(temporary_, path_)) return false;
+  // Renaming over a file makes ext4 write the new one to disk first, which takes longer than all
+  // the rest of a cache hit. After an exchange, the destructor removes the old file.
+  if (temporary_.empty() || (replaces_ && ::renameat2(AT_FDCWD, temporary_.c_str(), AT_FDCWD,
+                                                      path_.c_str(), RENAME_EXCHANGE) == 0)) {
+    return true;
+  }
+  if (!rename_file(temporary_, path_)) return false;
   temporary_.clear();
   return true;
 }

@@ -15,6 +15,8 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/process.hpp>
+
+#include <boost/process/v2/posix/vfork_launcher.hpp>
 #include <boost/version.hpp>
 #if BOOST_VERSION < 108600
 #include <boost/process/v2/environment.hpp>
@@ -121,8 +123,13 @@ int spawn(const Command& command, Lifetime lifetime) {
   const std::lock_guard lock(mutex);
   boost::asio::io_context context;
   process::error_code error;
-  auto child = process::default_process_launcher()(
-      context.get_executor(), error, process::filesystem::path(program), arguments.data(), setup);
+  const auto launch = [&](auto launcher) {
+    return launcher(context.get_executor(), error, process::filesystem::path(program),
+                    arguments.data(), setup);
+  };
+  // After a fork, we would fault on every page that we write to next.
+  auto child = lifetime == Lifetime::Ours ? launch(process::posix::vfork_launcher())
+                                          : launch(process::default_process_launcher());
   if (error) throw Error(format("cannot run {}: {}", program, error.message()));
   const int id = child.id();
   child.detach();

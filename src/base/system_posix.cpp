@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <unistd.h>
@@ -92,6 +93,15 @@ std::uint64_t available_memory() {
     available = std::min(available, *limit - used.value_or(0));
   }
   return static_cast<std::uint64_t>(std::max<std::int64_t>(available, 0));
+}
+
+void reuse_large_buffers() {
+#ifdef __GLIBC__
+  constexpr int kLarge = 32 * 1024 * 1024;
+  ::mallopt(M_MMAP_THRESHOLD, kLarge);
+  ::mallopt(M_TRIM_THRESHOLD, 2 * kLarge);
+  ::mallopt(M_ARENA_MAX, 1);
+#endif
 }
 
 int own_process_id() { return ::getpid(); }

@@ -112,8 +112,7 @@ bool Index::knows_blob(const base::Digest& digest) {
 void Index::clear() {
   database_->in_transaction([&] {
     // In this order the triggers have the least to do.
-    database_->run_script(
-        "DELETE FROM entry_blobs; DELETE FROM entries; DELETE FROM blobs; DELETE FROM files;");
+    database_->run_script("DELETE FROM entry_blobs; DELETE FROM entries; DELETE FROM blobs;");
   });
   database_->run_script("VACUUM");
 }

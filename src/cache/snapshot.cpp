@@ -9,26 +9,32 @@ namespace {
 class FolderCheck {
  public:
   FolderCheck(Snapshot::Folder& folder, const Digester& digest, std::int64_t now, Verdict& verdict)
-      : folder_(folder), open_(folder.path), digest_(digest), now_(now), verdict_(verdict) {}
+      : folder_(folder), digest_(digest), now_(now), verdict_(verdict) {
+    if (folder.files.size() > 2) open_.emplace(folder.path);
+  }
 
   bool run() {
     for (auto& file : folder_.files) {
       if (!unchanged(file)) return differs(file.name);
     }
     if (folder_.absent.empty() && folder_.present.empty()) return true;
-    const auto status = open_.status(".");
+    const auto status = status_of(".");
     if (status && status->stamp() == folder_.stamp) return true;
     return all_are(folder_.absent, false) && all_are(folder_.present, true);
   }
 
  private:
+  std::optional<base::FileStatus> status_of(const std::string& name) const {
+    return open_ ? open_->status(name.c_str()) : base::status(base::join_path(folder_.path, name));
+  }
+
   bool differs(std::string_view name) {
     verdict_.changed = base::join_path(folder_.path, name);
     return false;
   }
 
   bool unchanged(Snapshot::File& file) {
-    const auto status = open_.status(file.name.c_str());
+    const auto status = status_of(file.name);
     if (!status || status->type != base::FileType::Regular) return false;
     if (status->stamp() == file.stamp) return true;
     if (digest_(base::join_path(folder_.path, file.name), *status) != file.content) return false;
@@ -44,13 +50,13 @@ class FolderCheck {
     for (std::string_view rest = names; !rest.empty();) {
       name = base::take_line(rest);
       name.pop_back();
-      if (open_.status(name.c_str()).has_value() != present) return differs(name);
+      if (status_of(name).has_value() != present) return differs(name);
     }
     return true;
   }
 
   Snapshot::Folder& folder_;
-  base::OpenFolder open_;
+  std::optional<base::OpenFolder> open_;
   const Digester& digest_;
   std::int64_t now_;
   Verdict& verdict_;

@@ -66,7 +66,8 @@ void add_tested_headers(SourceScan& scan, std::string_view text) {
 }
 
 void add_macro_value(SourceScan& scan, std::string_view definition) {
-  if (base::contains(base::lower(definition), "has_include")) add_tested_headers(scan, definition);
+  if (base::contains(definition, "has_include") || base::contains(definition, "HAS_INCLUDE"))
+    add_tested_headers(scan, definition);
   definition = base::trim(definition);
   const auto value =
       base::trim(definition.substr(std::min(definition.find_first_of(" \t"), definition.size())));
@@ -95,7 +96,9 @@ void scan_directive(SourceScan& scan, std::string_view directive) {
 }  // namespace
 
 bool has_assembler_input(std::string_view text) {
-  return base::any_of(kAssemblerInputs, [&](auto part) { return appears_in_code(text, part); });
+  // One quick pass settles it for nearly every file.
+  return base::contains(text, ".inc") &&
+         base::any_of(kAssemblerInputs, [&](auto part) { return appears_in_code(text, part); });
 }
 
 SourceScan scan_source(std::string_view text) {

@@ -10,7 +10,7 @@ namespace nvcc_guard::cmdline {
 namespace {
 
 // Indexed by Takes and by Role.
-constexpr std::array<std::string_view, 3> kTakes{"flag", "value", "joined"};
+constexpr std::array<std::string_view, 4> kTakes{"flag", "value", "joined", "optional"};
 constexpr std::array<std::string_view, 7> kRoles{"",           "query",  "target",   "keep",
                                                  "scheduling", "timing", "nvcc-only"};
 

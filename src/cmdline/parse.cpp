@@ -50,7 +50,10 @@ class Parser {
         argument.role = option->role;
         argument.value = value.value_or("");
         if (option->takes == Takes::Nothing && value) return Failure{"a flag has a value"};
-        if (option->takes != Takes::Nothing && !value) {
+        const bool next_is_value = word + 1 != words.end() && !(word + 1)->text.starts_with('-');
+        const bool wants_value =
+            option->takes == Takes::OptionalValue ? next_is_value : option->takes != Takes::Nothing;
+        if (wants_value && !value) {
           if (++word == words.end()) return Failure{"an option lacks its value"};
           argument.value = word->text;
           argument.spelling.push_back(word->spelling);

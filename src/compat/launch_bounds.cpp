@@ -98,8 +98,9 @@ std::map<std::string, std::int64_t> spilled_bytes(std::string_view report) {
   while (!report.empty()) {
     const auto line = base::take_line(report);
     const auto words = base::split(line, " ,'\r\n");
+    // As in "Compiling entry function 'k' for 'sm_86'".
     if (base::contains(line, "Compiling entry function")) {
-      kernel = *(std::find(words.begin(), words.end(), "function") + 1);
+      kernel = words.size() > 2 ? words[words.size() - 3] : "";
     }
     // As in "8 bytes stack frame, 372 bytes spill stores, 380 bytes spill loads".
     for (std::size_t index = 2; index < words.size(); ++index) {

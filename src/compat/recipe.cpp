@@ -1,5 +1,7 @@
 #include "nvcc_guard/compat/recipe.hpp"
 
+#include "nvcc_guard/compat/overrides.hpp"
+
 namespace nvcc_guard::compat {
 namespace {
 
@@ -29,6 +31,13 @@ Recipe with_warp_repair(Recipe recipe, const Setback& setback, const Surveyor& a
     }
   }
   return recipe;
+}
+
+bool lacks_ldg(std::string_view diagnostics) {
+  return base::any_of(base::split(diagnostics, "\n"), [](const std::string& line) {
+    return base::contains(line, "__ldg") &&
+           (base::contains(line, "is undefined") || base::contains(line, "no instance of"));
+  });
 }
 
 // The code needs something that GPUs with lockstep warps never had.
@@ -77,7 +86,12 @@ std::optional<Recipe> next_recipe(const Recipe& recipe, const Setback& setback,
   if (!parsing && setback.tool != Tool::Ptxas && setback.tool != Tool::Preprocessor)
     return std::nullopt;
   auto next = recipe;
-  if (parsing && base::contains_word(setback.diagnostics, "__ldg")) next.ldg_shim = true;
+  if (parsing && lacks_ldg(setback.diagnostics)) next.ldg_shim = true;
+  for (const auto& name :
+       parsing ? colliding_names(setback.diagnostics) : std::set<std::string>{}) {
+    // The warp shim has its own way to make room.
+    if (!names_maskless_intrinsic('"' + name + '"')) next.overridden.insert(name);
+  }
   if (setback.maskless_code ||
       (parsing && !recipe.warp_shim && names_maskless_intrinsic(setback.diagnostics))) {
     next = with_warp_repair(next, setback, as_requested, circumstances);

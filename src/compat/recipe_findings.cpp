@@ -54,6 +54,12 @@ policy::Findings findings_for(const Recipe& recipe, const Circumstances& circums
     findings.push_back({Severity::Note, "warp-shim",
                         "the program's own shuffles and votes are used in place of the toolkit's"});
   }
+  for (const auto& name : recipe.overridden) {
+    findings.push_back({Severity::Note, "own-definition",
+                        name == "operator"
+                            ? "the program's own operators are used in place of the toolkit's"
+                            : "the program's own " + name + " is used in place of the toolkit's"});
+  }
   if (recipe.ldg_shim) {
     findings.push_back(
         {Severity::Note, "ldg-shim", "__ldg is a plain load where the toolkit has none"});

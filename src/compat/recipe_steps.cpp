@@ -2,6 +2,7 @@
 
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/compat/overrides.hpp"
 #include "nvcc_guard/compat/recipe.hpp"
 
 namespace nvcc_guard::compat {
@@ -102,6 +103,12 @@ Strings launch_bounds_macros(const arch::Images& images, const toolkit::Toolkit&
     macros.push_back(base::format("__NVCC_GUARD_BLOCKS_{}0={}", capability, limits.blocks));
   }
   return macros;
+}
+
+std::string text_for(const Recipe& recipe, std::string text, const Strings& foreign_folders) {
+  if (recipe.warp_shim) text = rename_toolkit_intrinsics(plan::regions_of(text), foreign_folders);
+  if (recipe.overridden.empty()) return text;
+  return make_overridable(plan::regions_of(text), foreign_folders, recipe.overridden);
 }
 
 plan::Unit steps_for(const Recipe& recipe, const Circumstances& circumstances) {

@@ -31,6 +31,10 @@ void Attempt::preprocess(const OnSetback& on_setback) {
 
 void Attempt::compile(const OnSetback& on_setback) {
   run([](const Step& /*step*/) { return true; }, on_setback);
+  for (std::size_t index = 0; index < results_.size(); ++index) {
+    if (unit_.steps[index].tool == Tool::Preprocessor)
+      host_.add_inputs(unit_.steps[index], results_[index]);
+  }
 }
 
 void Attempt::run(const std::function<bool(const Step&)>& chosen, const OnSetback& on_setback) {
@@ -58,7 +62,10 @@ StepResult Attempt::dispatch(const Step& step, Lane& lane) {
     case Tool::Ptxas:
       return run_ptxas(step, recipe_, workshop_, lane);
     case Tool::HostCompiler:
-      return host_.compile(step, lane);
+      return host_.compile(step, head_start_, lane);
+    case Tool::HeadStart:
+      head_start_ = host_.take_head_start(step, unit_.steps.back(), lane);
+      return {};
     case Tool::Nvlink:
       return run_nvlink(step, library_folders(), workshop_, lane);
     case Tool::DependencyFilter:
@@ -73,22 +80,20 @@ StepResult Attempt::dispatch(const Step& step, Lane& lane) {
 
 StepResult Attempt::run_preprocessor(const Step& step, Lane& lane) {
   auto result = run_tool({.step = step, .cacheable = false}, workshop_, lane);
-  if (!result.status.ok() || !(recipe_.warp_shim || workshop_.job.cache.enabled())) return result;
+  if (!result.status.ok() || !(recipe_.edits_text() || workshop_.job.cache.enabled()))
+    return result;
   const auto& path = step.outputs.front();
   auto text = base::read_file(path).value_or("");
   auto regions = plan::regions_of(text);
-  if (recipe_.warp_shim) {
-    text = compat::rename_toolkit_intrinsics(regions, foreign_folders(regions));
+  if (recipe_.edits_text()) {
+    text = compat::text_for(recipe_, text, foreign_folders(regions));
     regions = plan::regions_of(text);
     write_intermediate(path, text);
   }
   if (!workshop_.job.cache.enabled()) return result;
-  auto& digests = texts_.at(path);
-  digests.exact = base::digest_of(text);
-  if (!step.pipeline.empty()) digests.without_lines = plan::digest_without_lines(text, regions);
+  texts_.at(path) = plan::digest_text(text, regions);
   result.inputs.sources = plan::files_read(regions);
   if (result.inputs.sources.empty()) result.bypass = cache::Bypass::UnknownHostCompiler;
-  host_.add_inputs(step, result);
   return result;
 }
 

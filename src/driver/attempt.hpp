@@ -47,6 +47,7 @@ class Attempt {
   // By step, and by file. Each step's thread writes only its own.
   std::vector<StepResult> results_;
   std::map<std::string, TextDigests> texts_;
+  std::optional<HeadStart> head_start_;
   Scheduler scheduler_;
 };
 

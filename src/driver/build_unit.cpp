@@ -2,6 +2,8 @@
 
 #include "attempt.hpp"
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/plan/head_start.hpp"
+#include "nvcc_guard/plan/module_id.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
@@ -46,8 +48,7 @@ class Builder {
     cache::Inputs inputs;
     while (true) {
       require_shims();
-      Attempt attempt(compat::steps_for(recipe_, circumstances_), recipe_, fresh_stub_, workshop_,
-                      host_);
+      Attempt attempt(steps(), recipe_, fresh_stub_, workshop_, host_);
       const bool again = carry_out(attempt);
       auto result = attempt.outcome();
       inputs += result.inputs;
@@ -60,6 +61,15 @@ class Builder {
   }
 
  private:
+  plan::Unit steps() const {
+    auto unit = compat::steps_for(recipe_, circumstances_);
+    // Both would change the files that --keep leaves.
+    if (workshop_.job.decision.invocation.has(cmdline::Role::Keep)) return unit;
+    plan::make_module_id_late(unit);
+    plan::add_head_start(unit, base::join_path(workshop_.folder, "head-start"));
+    return unit;
+  }
+
   void require_shims() const {
     if ((recipe_.warp_shim || recipe_.ldg_shim) && !base::is_folder(circumstances_.shim_folder)) {
       throw base::Error(base::format("{} needs a shim, and {} is missing; install nvcc-guard again",

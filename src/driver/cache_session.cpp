@@ -87,7 +87,7 @@ void CacheSession::store(const Search& search, Product product) {
   if (!product.transcript.errors.empty()) record.only_for_terminal = on_terminal_;
   base::Hasher variant;
   variant.add(base::encode(record.only_for_text)).add(base::encode(record.only_for_object));
-  variant.add(base::encode(record.only_for_terminal));
+  variant.add(base::encode(record.only_for_late_input)).add(base::encode(record.only_for_terminal));
   if (product.inputs) {
     const auto taken = cache::take_snapshot(*product.inputs, product.started_ns, digester());
     if (const auto* reason = std::get_if<Bypass>(&taken)) return count_bypass(*reason);

@@ -78,6 +78,7 @@ class Compilation {
   }
 
   int compile(const toolkit::Machine& machine, const base::Digest& key) {
+    base::reuse_large_buffers();
     std::optional<Capacity> capacity;
     if (!only_links(invocation_))
       capacity.emplace(cache_.daemon(), environment_, fixed_job_limit(invocation_, settings_));

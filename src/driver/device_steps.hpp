@@ -22,7 +22,4 @@ StepResult run_ptxas(const plan::Step& step, const compat::Recipe& recipe, const
 StepResult run_nvlink(const plan::Step& step, const Strings& library_folders,
                       const Workshop& workshop, Lane& lane);
 
-// Writes a file that a later step needs. Throws Error if it cannot.
-void write_intermediate(const std::string& path, std::string_view content);
-
 }  // namespace nvcc_guard::driver

@@ -1,10 +1,12 @@
 #include "host_steps.hpp"
 
+#include "keys.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/table.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
+#include "nvcc_guard/plan/head_start.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
@@ -81,7 +83,13 @@ const toolkit::HostCompiler* HostSteps::compiler_of(const Step& step) {
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = compilers_.try_emplace(arguments);
   auto& compiler = entry->second;
-  if (is_new) compiler = toolkit::probe_host_compiler(arguments, environment, workshop_.folder);
+  if (is_new) {
+    base::Hasher variables;
+    add_variables(variables, environment, KeyScope::Command);
+    compiler =
+        toolkit::recall_host_compiler(arguments, environment, variables.finish(), workshop_.folder,
+                                      cache::Layout{workshop_.job.settings.dir}.probes());
+  }
   return compiler ? &*compiler : nullptr;
 }
 
@@ -99,7 +107,61 @@ void HostSteps::add_inputs(const Step& step, StepResult& result) {
   base::append(inputs.others, compiler->programs);
 }
 
-StepResult HostSteps::compile(const Step& step, Lane& lane) {
+// They make the compiler list the headers that it read.
+Strings HostSteps::rule_arguments() const {
+  return {"-MD", "-MT", "object", "-MF", base::join_path(workshop_.folder, "host.d")};
+}
+
+std::optional<HeadStart> HostSteps::take_head_start(const Step& step, const Step& compile,
+                                                    Lane& lane) {
+  lane.acquire();
+  if (lane.is_made(compile.input(".fatbin.c")) || records_lines(compile)) return std::nullopt;
+  // clang assembles without any text in between, and would give other bytes.
+  const auto* compiler = compiler_of(compile);
+  const auto is_gcc = [](const std::string& program) { return base::stem(program) == "cc1plus"; };
+  if (compiler == nullptr || !base::any_of(compiler->programs, is_gcc)) return std::nullopt;
+
+  const auto& empty_file = step.outputs.front();
+  const std::string folder(base::folder_of(empty_file));
+  if (!base::make_private_folder(folder) || !execute(step, workshop_, lane).status.ok())
+    return std::nullopt;
+  auto early = compile;
+  for (const auto& input : step.inputs) {
+    const auto copy = base::join_path(folder, base::file_name(input));
+    write_intermediate(copy, base::read_file(input).value_or(""));
+    early.rename(input, copy);
+  }
+  const auto assembly_file = base::join_path(folder, "host.s");
+  early.arguments.back() = assembly_file;
+  std::replace(early.arguments.begin(), early.arguments.end(), std::string("-c"),
+               std::string("-S"));
+  base::append(early.arguments, rule_arguments());
+  auto result = execute(early, workshop_, lane);
+  if (!result.status.ok()) return std::nullopt;
+  result.transcript.errors =
+      base::replace_all(result.transcript.errors, std::string(base::file_name(folder)) + '/', "");
+  return HeadStart{assembly_file, base::read_file(empty_file).value_or(""), result.transcript};
+}
+
+StepResult HostSteps::finish(const HeadStart& head_start, const Step& compile, Lane& lane) const {
+  const auto assembly = plan::with_fat_binary(
+      base::read_file(head_start.assembly_file).value_or(""), head_start.empty_fat_binary,
+      base::read_file(compile.input(".fatbin.c")).value_or(""));
+  if (!assembly) return execute(compile, workshop_, lane);
+  write_intermediate(head_start.assembly_file, *assembly);
+  auto assemble = compile;
+  assemble.rename(compile.input(".cudafe1.cpp"), head_start.assembly_file);
+  std::replace(assemble.arguments.begin(), assemble.arguments.end(), std::string("c++"),
+               std::string("assembler"));
+  auto result = execute(assemble, workshop_, lane);
+  // The assembler's messages would name a file that the user has never seen.
+  if (!result.status.ok() || !result.transcript.empty()) return execute(compile, workshop_, lane);
+  result.transcript = head_start.transcript;
+  return result;
+}
+
+StepResult HostSteps::compile(const Step& step, const std::optional<HeadStart>& head_start,
+                              Lane& lane) {
   const auto& job = workshop_.job;
   const bool wanted = job.cache.enabled() || has_debug_info(step);
   const auto* compiler = wanted ? compiler_of(step) : nullptr;
@@ -107,19 +169,20 @@ StepResult HostSteps::compile(const Step& step, Lane& lane) {
   const bool embeds =
       cache::has_assembler_input(base::read_file(step.input(".cudafe1.cpp")).value_or(""));
   ToolRun run{.step = step, .cacheable = compiler != nullptr && !embeds};
-  const auto rule = base::join_path(workshop_.folder, "host.d");
+  if (head_start)
+    run.execute = [&](const Step& compile) { return finish(*head_start, compile, lane); };
   if (compiler != nullptr) {
     run.tools = compiler->programs;
     run.facts = compiler->expanded_options;
     run.facts.push_back(base::current_folder());
-    run.own_arguments = {"-MD", "-MT", "object", "-MF", rule};
+    run.own_arguments = rule_arguments();
     if (has_debug_info(step)) {
       run.facts.push_back(job.plan.environment.get("PWD"));
       if (step.source.empty())
         run.own_arguments.push_back("-fdebug-prefix-map=" + workshop_.folder + "=.");
     }
     run.after_run = [&](StepResult& result, cache::Record& /*record*/) {
-      const auto text = base::read_file(rule);
+      const auto text = base::read_file(rule_arguments().back());
       result.inputs.sources = plan::parse_prerequisites(text.value_or(""));
       std::erase_if(result.inputs.sources,
                     [&](const auto& path) { return base::is_inside(path, job.scratch); });

@@ -50,6 +50,9 @@ struct StepResult {
   policy::Findings findings{};
 };
 
+// Writes a file that a later step needs. Throws Error if it cannot.
+void write_intermediate(const std::string& path, std::string_view content);
+
 // The folder that holds nvcc_guard.h, found from where this program is.
 std::string shim_folder();
 

@@ -1,9 +1,10 @@
 #include "nvcc.hpp"
 
-#include "device_steps.hpp"
+#include "job.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/compat/recipe.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 
 namespace nvcc_guard::driver {

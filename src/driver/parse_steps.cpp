@@ -1,38 +1,13 @@
 #include "device_steps.hpp"
-#include "nvcc_guard/base/format.hpp"
+#include "module_id.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/compat/ptx.hpp"
-#include "nvcc_guard/plan/module_id.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
 
 using compat::WarpMode;
 using plan::Step;
-
-// Makes the module id of a file with no external symbol the same from run to run.
-void settle_module_id(const Step& step, StepResult& result, const Workshop& workshop, Lane& lane) {
-  const auto id_file = step.output(".module_id");
-  const auto id = base::read_file(id_file).value_or("");
-  const auto stable = plan::stable_module_id(id, workshop.object);
-  if (!stable) return;
-  write_intermediate(id_file, *stable);
-  result.only_for_object = true;
-  for (const auto& path : step.outputs) {
-    const auto text = base::read_file(path).value_or("");
-    if (const auto edited = plan::with_module_id(text, id, *stable)) {
-      if (*edited != text) write_intermediate(path, *edited);
-      continue;
-    }
-    // Mangled names hold the id's length, so the tool has to write them again.
-    auto again = step;
-    std::erase(again.arguments, "--gen_module_id_file");
-    const auto second = execute(again, workshop, lane);
-    result.status = second.status;
-    result.transcript = second.transcript;
-    return;
-  }
-}
 
 // The stub's line markers name the stub itself.
 void remove_folder_from_stub(const Step& step, const Workshop& workshop) {
@@ -73,12 +48,6 @@ void repair_ptx(const Step& step, const plan::Pipeline& pipeline, WarpMode mode,
 
 }  // namespace
 
-void write_intermediate(const std::string& path, std::string_view content) {
-  if (!base::write_file(path, content)) {
-    throw base::Error(base::format("cannot write {}: {}", path, base::last_system_error()));
-  }
-}
-
 StepResult run_frontend(const Parse& parse, const Workshop& workshop, Lane& lane) {
   // Its output is full of line numbers.
   ToolRun run{.step = parse.step, .text = TextDigests{parse.text.exact, parse.text.exact}};
@@ -102,6 +71,11 @@ StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
   if (gives_ir || step.has("-g") || step.has("-generate-line-info")) {
     run.text = TextDigests{parse.text.exact, parse.text.exact};
     run.facts.push_back(base::current_folder());
+  }
+  if (!step.late_input.empty()) {
+    run.execute = [&](const Step& cicc) {
+      return execute_ahead_of_module_id(cicc, workshop, lane);
+    };
   }
   run.after_run = [&](StepResult& result, cache::Record& record) {
     settle_module_id(step, result, workshop, lane);

@@ -1,5 +1,7 @@
 #include "scheduler.hpp"
 
+#include <atomic>
+
 #include "nvcc_guard/base/interrupt.hpp"
 
 namespace nvcc_guard::driver {
@@ -28,12 +30,28 @@ class Scheduler::Task final : public Lane {
     if (owner_.changed_.wait_for(lock, kPoll, [this] { return cancelled_; })) throw Cancelled();
   }
 
-  base::ExitStatus run(const base::Command& command) override {
+  bool is_made(const std::string& path) const override {
+    return base::any_of(owner_.tasks_, [&](const Task& other) {
+      return other.state == State::Done && base::has(owner_.steps_[other.index].outputs, path);
+    });
+  }
+
+  void wait_for(const std::string& path) override {
+    std::unique_lock lock(owner_.mutex_);
+    if (is_made(path)) return;
+    awaited = path;
+    enter(State::Paused);
+    owner_.changed_.wait(lock, [this] { return cancelled_ || awaited.empty(); });
+    if (cancelled_) throw Cancelled();
+  }
+
+  base::ExitStatus run(const base::Command& command,
+                       const std::function<bool()>& obsolete) override {
     acquire();
     base::Child started(command);
-    adopt(&started);
+    adopt(&started, obsolete);
     const auto status = started.wait();
-    if (!adopt(nullptr) || base::interrupted()) throw Cancelled();
+    if (!adopt(nullptr, {}) || base::interrupted()) throw Cancelled();
     return status;
   }
 
@@ -50,6 +68,14 @@ class Scheduler::Task final : public Lane {
     owner_.changed_.notify_all();
   }
 
+  // Acts on what other steps have done since the last call.
+  void review() {
+    if (child != nullptr && obsolete_ && obsolete_()) child->kill();
+    if (awaited.empty() || !is_made(awaited)) return;
+    awaited.clear();
+    enter(State::Looking);
+  }
+
   void enter(State next) {
     state = next;
     owner_.changed_.notify_all();
@@ -63,13 +89,15 @@ class Scheduler::Task final : public Lane {
   }
 
   const std::size_t index;
-  State state = State::Waiting;
+  std::atomic<State> state = State::Waiting;
+  std::string awaited;
   base::Child* child = nullptr;
 
  private:
   // Returns whether the step is still wanted.
-  bool adopt(base::Child* process) {
+  bool adopt(base::Child* process, std::function<bool()> obsolete) {
     const std::lock_guard lock(owner_.mutex_);
+    obsolete_ = std::move(obsolete);
     child = process;
     if (cancelled_ && child != nullptr) child->kill();
     return !cancelled_;
@@ -92,6 +120,7 @@ class Scheduler::Task final : public Lane {
 
   Scheduler& owner_;
   bool cancelled_ = false;
+  std::function<bool()> obsolete_;
   std::thread thread_;
 };
 
@@ -127,6 +156,7 @@ void Scheduler::run(const std::function<bool(const plan::Step&)>& chosen,
 bool Scheduler::advance(const std::function<bool(const plan::Step&)>& chosen) {
   for (auto& task : tasks_) {
     if (task.state == State::Waiting && chosen(steps_[task.index]) && is_ready(task)) task.start();
+    if (task.active()) task.review();
   }
   return base::any_of(tasks_, [](const Task& task) { return task.active(); });
 }
@@ -152,10 +182,16 @@ void Scheduler::give_lanes() {
     if (task.state == State::Running) ++running;
     if (task.child != nullptr) processes.push_back(task.child->id());
   }
-  // Earlier tools have more work waiting behind them.
-  std::stable_sort(waiting.begin(), waiting.end(), [this](const Task* left, const Task* right) {
-    return steps_[left->index].tool < steps_[right->index].tool;
-  });
+  // Earlier tools have more work waiting behind them, and so has the last target, whose stub the
+  // host's compile needs.
+  const auto rank = [this](const Task* task) {
+    const auto& step = steps_[task->index];
+    const auto stub = step.output(".stub.c");
+    const auto reads_stub = [&](const plan::Step& other) { return base::has(other.inputs, stub); };
+    return std::pair(step.tool, !base::any_of(steps_, reads_stub));
+  };
+  std::stable_sort(waiting.begin(), waiting.end(),
+                   [&](const Task* left, const Task* right) { return rank(left) < rank(right); });
   // Spare lanes go back between steps, since the rest of the build may want them by now.
   capacity_.keep_lanes(running);
   for (auto* task : waiting) {

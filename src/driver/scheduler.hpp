@@ -32,7 +32,14 @@ class Lane {
   virtual void acquire() = 0;
   // Gives up the lane and waits a moment, while another wrapper does the step's work.
   virtual void pause() = 0;
-  virtual base::ExitStatus run(const base::Command& command) = 0;
+  // The program is killed if `obsolete`, which another thread asks now and then, becomes true.
+  virtual base::ExitStatus run(const base::Command& command,
+                               const std::function<bool()>& obsolete) = 0;
+
+  // Whether the step that writes this file is done. `obsolete` may ask it too.
+  virtual bool is_made(const std::string& path) const = 0;
+  // Gives up the lane until it is.
+  virtual void wait_for(const std::string& path) = 0;
 };
 
 class Scheduler {

@@ -1,7 +1,6 @@
 #include "setting_values.hpp"
 
 #include <charconv>
-#include <cmath>
 
 #include "nvcc_guard/arch/catalogue.hpp"
 #include "nvcc_guard/base/strings.hpp"
@@ -26,7 +25,7 @@ std::optional<std::int64_t> parse_size(std::string_view text) {
     const auto ending = unit.substr(1);
     const bool known = ending.empty() || ending == "b" || ending == "i" || ending == "ib";
     if (power == std::string_view::npos || !known) return std::nullopt;
-    amount *= std::pow(ending == "b" ? 1000.0 : 1024.0, static_cast<double>(power + 1));
+    for (std::size_t step = 0; step <= power; ++step) amount *= ending == "b" ? 1000 : 1024;
   }
   if (!(amount >= 1 && amount < 1e18)) return std::nullopt;
   return static_cast<std::int64_t>(amount);

@@ -32,7 +32,7 @@ Strings files_named_by(const Step& step, const std::string& scratch) {
     if (only_names_source(*word) || only_names_source(*(word - 1))) continue;
     const auto path = word->starts_with('-') ? word->substr(word->find('=') + 1) : *word;
     if (!base::is_inside(path, scratch) && !base::has(step.outputs, path) &&
-        !base::has(step.inputs, path) && base::is_regular_file(path)) {
+        !base::has(step.inputs, path) && path != step.late_input && base::is_regular_file(path)) {
       files.push_back(path);
     }
   }
@@ -86,7 +86,8 @@ class Runner {
   }
 
   StepResult through_cache(const base::Digest& key) {
-    const auto place = [&](const cache::Record& record) {
+    const auto place = [&](const cache::Record& record) -> std::optional<Strings> {
+      if (record.only_for_late_input != late_input()) return std::nullopt;
       return record.exit_code == 0 ? step_.outputs : Strings{};
     };
     Search search{key, {exact_text(), workshop_.object, run_.same_lines}, label(), place};
@@ -110,6 +111,12 @@ class Runner {
     }
   }
 
+  std::optional<base::Digest> late_input() {
+    if (step_.late_input.empty()) return std::nullopt;
+    lane_.wait_for(step_.late_input);
+    return base::digest_file(step_.late_input);
+  }
+
   base::Digest exact_text() const { return run_.text ? run_.text->exact : base::Digest{}; }
 
   StepResult from(const Hit& hit) const {
@@ -128,7 +135,7 @@ class Runner {
     auto step = step_;
     step.arguments.insert(step.arguments.begin() + 1, run_.own_arguments.begin(),
                           run_.own_arguments.end());
-    auto result = execute(step, workshop_, lane_);
+    auto result = run_.execute ? run_.execute(step) : execute(step, workshop_, lane_);
     cache_.count_miss(label());
     result.inputs.others = files_named_by(step_, workshop_.job.scratch);
     cache::Record record{.text = exact_text()};
@@ -145,6 +152,7 @@ class Runner {
         result.status.ok() || (is_verdict(result) && step_.tool != Tool::HostCompiler);
     if (!keepable || result.bypass) return result;
     if (run_.text && !result.transcript.empty()) record.only_for_text = exact_text();
+    record.only_for_late_input = late_input();
     if (result.only_for_object) record.only_for_object = workshop_.object;
     Product product{record, result.status.ok() ? step_.outputs : Strings{}, result.transcript};
     if (!result.inputs.sources.empty() || !result.inputs.others.empty())
@@ -168,7 +176,8 @@ StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane) {
   return Runner(run, workshop, lane).result();
 }
 
-StepResult execute(const Step& step, const Workshop& workshop, Lane& lane) {
+StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
+                   const std::function<bool()>& obsolete) {
   static std::atomic<unsigned> counter;
   const auto name = base::join_path(workshop.folder, base::format("printed-{}", counter++));
   base::Command command{step.arguments, workshop.job.plan.environment, name + ".out",
@@ -182,7 +191,7 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane) {
 
   StepResult result;
   try {
-    result.status = lane.run(command);
+    result.status = lane.run(command, obsolete);
   } catch (const base::Error& error) {
     // The status that nvcc's shell would give.
     return {{127}, {"", base::format("nvcc-guard: error: {}\n", error.what())}};

@@ -5,15 +5,12 @@
 #include <optional>
 
 #include "job.hpp"
+#include "nvcc_guard/plan/preprocessed.hpp"
 #include "scheduler.hpp"
 
 namespace nvcc_guard::driver {
 
-// The digests of a preprocessed text.
-struct TextDigests {
-  base::Digest exact;
-  base::Digest without_lines;
-};
+using plan::TextDigests;
 
 struct ToolRun {
   plan::Step step;
@@ -27,6 +24,8 @@ struct ToolRun {
   // Set if the step's preprocessed input is to count by these digests.
   std::optional<TextDigests> text{};
   bool same_lines = false;
+  // Takes the place of running the step's command.
+  std::function<StepResult(const plan::Step&)> execute{};
   // Called after a real run has succeeded and before it is stored. It may change the files, and
   // says what else was read.
   std::function<void(StepResult&, cache::Record&)> after_run{};
@@ -34,8 +33,9 @@ struct ToolRun {
 
 StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane);
 
-// Runs a step's program, without the cache.
-StepResult execute(const plan::Step& step, const Workshop& workshop, Lane& lane);
+// Runs a step's program, without the cache. It is killed if `obsolete` becomes true.
+StepResult execute(const plan::Step& step, const Workshop& workshop, Lane& lane,
+                   const std::function<bool()>& obsolete = {});
 
 // Whether a failure is the compiler's verdict on the code, and not a full disk or the like.
 bool is_verdict(const StepResult& result);

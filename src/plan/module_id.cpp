@@ -4,6 +4,14 @@
 
 namespace nvcc_guard::plan {
 
+void make_module_id_late(Unit& unit) {
+  for (auto& step : unit.steps) {
+    if (step.tool != Tool::Cicc) continue;
+    step.late_input = step.input(".module_id");
+    std::erase(step.inputs, step.late_input);
+  }
+}
+
 std::optional<std::string> stable_module_id(std::string_view id, const base::Digest& object) {
   // As in _38cebf3f_4_s_cu_7a10c49e_4077: a hash, the name's length, the name, and the rest.
   constexpr std::size_t kHashDigits = 8;

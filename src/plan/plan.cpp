@@ -6,9 +6,9 @@ namespace nvcc_guard::plan {
 namespace {
 
 // Indexed by Tool. These are names in stats --json.
-constexpr std::array<std::string_view, 11> kToolNames{
-    "preprocess", "cudafe++",     "cicc", "ptxas", "fatbinary", "host-compile",
-    "nvlink",     "dependencies", "copy", "link",  "run"};
+constexpr std::array<std::string_view, 12> kToolNames{
+    "preprocess",   "cudafe++", "cicc",         "ptxas", "fatbinary", "head-start",
+    "host-compile", "nvlink",   "dependencies", "copy",  "link",      "run"};
 
 std::string with_ending(const Strings& paths, std::string_view ending) {
   for (const auto& path : paths) {

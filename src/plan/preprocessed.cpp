@@ -8,13 +8,23 @@ namespace {
 
 constexpr auto kNotFound = std::string_view::npos;
 
-constexpr std::array<std::string_view, 3> kSeeTheirPosition{"__builtin_LINE", "__builtin_COLUMN",
-                                                            "__builtin_source_location"};
+constexpr std::array<std::string_view, 3> kSeeTheirPosition{"LINE", "COLUMN", "source_location"};
+
+bool sees_its_position(std::string_view text) {
+  constexpr std::string_view kPrefix = "__builtin_";
+  for (auto at = base::find(text, kPrefix); at != kNotFound;
+       at = base::find(text, kPrefix, at + 1)) {
+    const auto rest = text.substr(at + kPrefix.size());
+    if (base::any_of(kSeeTheirPosition, [&](auto name) { return rest.starts_with(name); }))
+      return true;
+  }
+  return false;
+}
 
 // Reads up to the closing quote. clang writes bytes outside ASCII in octal.
 std::string unescape(std::string_view& text) {
-  std::string name;
-  std::size_t at = 0;
+  auto at = std::min({text.find('"'), text.find('\\'), text.size()});
+  std::string name(text.substr(0, at));
   for (; at < text.size() && text[at] != '"'; ++at) {
     if (text[at] != '\\' || at + 1 == text.size()) {
       name += text[at];
@@ -46,8 +56,9 @@ std::optional<Region> parse_marker(std::string_view line) {
 
 // Inside one, blank lines and what looks like a marker are data.
 bool has_raw_string_over_lines(std::string_view text) {
-  for (auto at = base::find(text, "R\""); at != kNotFound; at = base::find(text, "R\"", at + 2)) {
-    auto rest = text.substr(at + 2);
+  for (auto at = text.find('"', 1); at != kNotFound; at = text.find('"', at + 1)) {
+    if (text[at - 1] != 'R') continue;
+    auto rest = text.substr(at + 1);
     const auto line = base::take_line(rest);
     const auto open = line.find_first_of("( \"\\");
     if (open == kNotFound || line[open] != '(') continue;
@@ -61,7 +72,8 @@ bool has_raw_string_over_lines(std::string_view text) {
 std::vector<Region> regions_of(std::string_view preprocessed) {
   std::vector<Region> regions(1);
   std::size_t text_start = 0;
-  for (std::size_t at = 0; at < preprocessed.size();) {
+  for (auto at = preprocessed.find('#'); at != kNotFound; at = preprocessed.find('#', at + 1)) {
+    if (at > 0 && preprocessed[at - 1] != '\n') continue;
     auto rest = preprocessed.substr(at);
     const auto line = base::take_line(rest);
     if (auto region = parse_marker(line)) {
@@ -69,7 +81,6 @@ std::vector<Region> regions_of(std::string_view preprocessed) {
       regions.push_back(std::move(*region));
       text_start = at + line.size();
     }
-    at += line.size();
   }
   regions.back().text = preprocessed.substr(text_start);
   return regions;
@@ -86,29 +97,44 @@ Strings files_read(const std::vector<Region>& regions) {
   return files;
 }
 
-base::Digest digest_without_lines(std::string_view preprocessed,
-                                  const std::vector<Region>& regions) {
-  const auto appears = [&](std::string_view word) { return base::contains(preprocessed, word); };
-  if (base::any_of(kSeeTheirPosition, appears) || has_raw_string_over_lines(preprocessed)) {
-    return base::digest_of(preprocessed);
+TextDigests digest_text(std::string_view preprocessed, const std::vector<Region>& regions) {
+  if (sees_its_position(preprocessed) || has_raw_string_over_lines(preprocessed)) {
+    const auto digest = base::digest_of(preprocessed);
+    return {digest, digest};
   }
-  std::string kept;
-  kept.reserve(preprocessed.size());
-  const Region* last_with_text = nullptr;
+  // The text is split into its code and its layout, so that each byte is hashed once.
+  base::Hasher code;
+  std::string layout;
+  const Region* last_with_code = nullptr;
   for (const auto& region : regions) {
+    std::string kept;
+    const auto same_file = [&] {
+      return last_with_code != nullptr && last_with_code->file == region.file &&
+             last_with_code->system_header == region.system_header;
+    };
+    const auto name = region.marker.find('"');
+    // Where the name is the last one again, it is in the code already.
+    layout.append(same_file() && !region.marker.empty() ? region.marker.substr(0, name)
+                                                        : region.marker);
+    if (same_file()) layout.append(region.marker.substr(region.marker.rfind('"') + 1));
     for (auto rest = region.text; !rest.empty();) {
-      const auto line = base::trim(base::take_line(rest));
-      if (line.empty()) continue;
-      // The file shows through __builtin_FILE, and system headers get fewer warnings.
-      if (last_with_text == nullptr || last_with_text->file != region.file ||
-          last_with_text->system_header != region.system_header) {
-        kept.append(region.system_header ? "\n#s" : "\n#u").append(region.file) += '\n';
+      const auto whole = base::take_line(rest);
+      const auto line = base::trim(whole);
+      if (line.empty()) {
+        layout += '\n';
+        continue;
       }
-      last_with_text = &region;
+      // The file shows through __builtin_FILE, and system headers get fewer warnings.
+      if (!same_file())
+        kept.append(region.system_header ? "\n#s" : "\n#u").append(region.file) += '\n';
+      last_with_code = &region;
       kept.append(line) += '\n';
+      layout.append(whole.data(), line.data()) += '.';
     }
+    code.feed(kept);
   }
-  return base::digest_of(kept);
+  const auto without_lines = code.finish();
+  return {base::Hasher().add(without_lines).add(layout).finish(), without_lines};
 }
 
 }  // namespace nvcc_guard::plan

@@ -1,8 +1,8 @@
 #include "nvcc_guard/toolkit/host_compiler.hpp"
 
-#include "nvcc_guard/base/files.hpp"
-#include "nvcc_guard/base/path.hpp"
+#include "memo.hpp"
 #include "nvcc_guard/base/process.hpp"
+#include "nvcc_guard/toolkit/locate.hpp"
 
 namespace nvcc_guard::toolkit {
 namespace {
@@ -76,6 +76,30 @@ std::optional<HostCompiler> probe_host_compiler(Strings compiler, base::Environm
     if (base::is_regular_file(path)) base::add_unique(programs, path);
   }
   found->programs = programs;
+  return found;
+}
+
+std::optional<HostCompiler> recall_host_compiler(const Strings& compiler,
+                                                 const base::Environment& environment,
+                                                 const base::Digest& circumstances,
+                                                 const std::string& scratch,
+                                                 const std::string& memo_folder) {
+  const auto driver = environment.find_program(compiler.front()).value_or("");
+  base::Hasher question;
+  question.add("host")
+      .add(compiler)
+      .add(circumstances)
+      .add(base::boot_id())
+      .add(base::current_folder());
+  question.add(driver).add(environment.find_program(base::program_name("as")).value_or(""));
+  // A script may lead elsewhere each time, and so may -B once its folder gains a program.
+  const bool steady = !is_script(driver) && !base::any_of(compiler, [](const auto& word) {
+    return word.starts_with("-B");
+  });
+  const Memo memo(steady ? memo_folder : "", question);
+  if (auto remembered = memo.read<HostCompiler>()) return remembered;
+  auto found = probe_host_compiler(compiler, environment, scratch);
+  if (found) memo.write(*found, found->programs);
   return found;
 }
 

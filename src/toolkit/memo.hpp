@@ -28,16 +28,33 @@ class Memo {
   template <class T>
   std::optional<T> read() const {
     const auto bytes = base::read_file(path_);
-    return bytes ? base::decode<T>(*bytes) : std::nullopt;
+    const auto note = bytes ? base::decode<Note>(*bytes) : std::nullopt;
+    if (!note || note->stamps != stamps_of(note->files)) return std::nullopt;
+    return base::decode<T>(note->answer);
   }
 
+  // The answer holds until one of `files` changes.
   template <class T>
-  void write(const T& answer) const {
+  void write(const T& answer, const Strings& files = {}) const {
     if (path_.empty() || !base::make_private_folder(folder_)) return;
-    base::replace_file(path_, base::encode(answer));
+    base::replace_file(path_, base::encode(Note{base::encode(answer), files, stamps_of(files)}));
   }
 
  private:
+  struct Note {
+    std::string answer;
+    Strings files;
+    Strings stamps;
+
+    NVCC_GUARD_FIELDS(answer, files, stamps)
+  };
+
+  static Strings stamps_of(const Strings& files) {
+    Strings stamps;
+    for (const auto& path : files) stamps.push_back(stamp_text(path));
+    return stamps;
+  }
+
   std::string folder_;
   std::string path_;
 };

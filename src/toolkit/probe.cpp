@@ -121,23 +121,11 @@ class Prober {
   Toolkit toolkit_;
 };
 
-struct Remembered {
-  Toolkit toolkit;
-  std::string stamps;
-
-  NVCC_GUARD_FIELDS(toolkit, stamps)
-};
-
-std::string stamps_of(const Toolkit& toolkit) {
-  return stamp_text(toolkit.program("nvcc")) + ' ' + stamp_text(toolkit.program("ptxas"));
-}
-
 }  // namespace
 
 std::vector<arch::Arch> architectures_in_help(std::string_view help) {
   std::vector<arch::Arch> found;
-  // Only the lists of allowed values put a comma or a full stop straight after the quote; the
-  // prose around them names retired targets too.
+  // The prose around these lists names retired targets too.
   constexpr std::string_view kLabel = "Allowed values for this option:";
   for (auto at = help.find(kLabel); at != std::string_view::npos; at = help.find(kLabel, at + 1)) {
     for (const auto& value : base::split(after(help.substr(at), kLabel, "."), "', \r\n")) {
@@ -161,12 +149,9 @@ base::Result<Toolkit> recall(const std::string& nvcc, const base::Environment& e
     for (const char* name : {"CUDA_HOME", "CUDA_PATH", "PATH"}) question.add(environment.get(name));
   }
   const Memo memo(memo_folder, question);
-  const auto remembered = memo.read<Remembered>();
-  if (remembered && remembered->stamps == stamps_of(remembered->toolkit)) {
-    return remembered->toolkit;
-  }
+  if (auto remembered = memo.read<Toolkit>()) return *remembered;
   auto toolkit = probe(nvcc, environment);
-  if (toolkit) memo.write(Remembered{*toolkit, stamps_of(*toolkit)});
+  if (toolkit) memo.write(*toolkit, {toolkit->program("nvcc"), toolkit->program("ptxas")});
   return toolkit;
 }
 

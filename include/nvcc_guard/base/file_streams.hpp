@@ -39,6 +39,7 @@ class ReplacementFile {
   std::string path_;
   std::string temporary_;
   int handle_ = -1;
+  bool replaces_ = false;
   bool failed_ = false;
 };
 

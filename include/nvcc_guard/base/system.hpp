@@ -20,6 +20,9 @@ void sleep_ms(std::int64_t milliseconds);
 int usable_cores();
 std::uint64_t available_memory();
 
+// Keeps freed memory for reuse. Each preprocessed text is megabytes, and fresh pages are slow.
+void reuse_large_buffers();
+
 struct ProcessInfo {
   int id = 0;
   int parent = 0;

@@ -22,7 +22,7 @@ struct Transcript {
 };
 
 // Several records can share a key, since some inputs are known only once the work is done. The
-// first four members say when this one applies.
+// first five members say when this one applies.
 struct Record {
   // A Snapshot of the files that were read.
   std::optional<Blob> inputs{};
@@ -30,6 +30,8 @@ struct Record {
   std::optional<base::Digest> only_for_text{};
   // The object being built, where the result must differ from every other object's.
   std::optional<base::Digest> only_for_object{};
+  // The input that the step could start without.
+  std::optional<base::Digest> only_for_late_input{};
   // Compilers colour their diagnostics for a terminal.
   std::optional<bool> only_for_terminal{};
 
@@ -48,8 +50,9 @@ struct Record {
   policy::Findings findings{};
 
   std::vector<Blob> blobs() const;
-  NVCC_GUARD_FIELDS(inputs, only_for_text, only_for_object, only_for_terminal, files, transcript,
-                    exit_code, cost_ms, text, whole_command, destinations, findings)
+  NVCC_GUARD_FIELDS(inputs, only_for_text, only_for_object, only_for_late_input, only_for_terminal,
+                    files, transcript, exit_code, cost_ms, text, whole_command, destinations,
+                    findings)
 };
 
 // The stored form has a format number, and a checksum that ties it to its key.

@@ -9,7 +9,7 @@
 
 namespace nvcc_guard::cmdline {
 
-enum class Takes { Nothing, Value, JoinedValue };
+enum class Takes { Nothing, Value, JoinedValue, OptionalValue };
 enum class Role { None, Query, Target, Keep, Scheduling, Timing, NvccOnly };
 
 struct Option {

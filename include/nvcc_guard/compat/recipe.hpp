@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "nvcc_guard/compat/survey.hpp"
@@ -32,9 +33,12 @@ enum class WarpMode {
 struct Recipe {
   bool warp_shim = false;
   bool ldg_shim = false;
+  // Functions of the toolkit that give way to the program's own.
+  std::set<std::string> overridden;
   // By pipeline.
   std::map<std::string, WarpMode> modes;
 
+  bool edits_text() const { return warp_shim || !overridden.empty(); }
   WarpMode mode(const std::string& pipeline) const;
   bool in_lockstep(const std::string& pipeline) const;
   bool operator==(const Recipe&) const = default;
@@ -70,6 +74,9 @@ std::optional<Recipe> corrected_recipe(const Recipe& recipe, const Surveyor& as_
 
 // The steps that carry a recipe out.
 plan::Unit steps_for(const Recipe& recipe, const Circumstances& circumstances);
+
+// A preprocessed text as the recipe wants it.
+std::string text_for(const Recipe& recipe, std::string text, const Strings& foreign_folders);
 
 // What to tell the user once the recipe has worked.
 policy::Findings findings_for(const Recipe& recipe, const Circumstances& circumstances);

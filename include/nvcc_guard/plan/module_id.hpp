@@ -6,9 +6,12 @@
 #include <string>
 #include <string_view>
 
-#include "nvcc_guard/base/digest.hpp"
+#include "nvcc_guard/plan/plan.hpp"
 
 namespace nvcc_guard::plan {
+
+// Lets each cicc start before the step that writes the id has ended.
+void make_module_id_late(Unit& unit);
 
 // An id for this object that holds no process id. Nothing if `id` holds none either.
 std::optional<std::string> stable_module_id(std::string_view id, const base::Digest& object);

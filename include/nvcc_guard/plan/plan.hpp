@@ -18,6 +18,7 @@ enum class Tool {
   Cicc,
   Ptxas,
   Fatbinary,
+  HeadStart,  // See head_start.hpp.
   HostCompiler,
   Nvlink,
   DependencyFilter,  // nvcc writes dependency files itself, and so do we.
@@ -43,6 +44,9 @@ struct Step {
   std::string pipeline{};
   // As in "compute_80" or "sm_86".
   std::string target{};
+
+  // An input that the step can start without. It is not among `inputs`.
+  std::string late_input{};
 
   // The word after the last `flag`, or what follows its "=".
   std::optional<std::string> option(std::string_view flag) const;

@@ -27,9 +27,13 @@ std::vector<Region> regions_of(std::string_view preprocessed);
 // The files that the preprocessor opened, the source first.
 Strings files_read(const std::vector<Region>& regions);
 
-// A digest that stays the same when comments are added or lines move. It is the plain digest for
-// text that can see its own position, as through __builtin_LINE.
-base::Digest digest_without_lines(std::string_view preprocessed,
-                                  const std::vector<Region>& regions);
+struct TextDigests {
+  base::Digest exact;
+  // It stays the same when comments are added or lines move, unless the text can see its own
+  // position, as through __builtin_LINE.
+  base::Digest without_lines;
+};
+
+TextDigests digest_text(std::string_view preprocessed, const std::vector<Region>& regions);
 
 }  // namespace nvcc_guard::plan

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "nvcc_guard/base/codec.hpp"
 #include "nvcc_guard/base/environment.hpp"
 
 namespace nvcc_guard::toolkit {
@@ -17,12 +18,22 @@ struct HostCompiler {
   Strings library_folders;
   // The options that the driver passed on, which -march=native and spec files add to.
   Strings expanded_options;
+
+  NVCC_GUARD_FIELDS(programs, include_folders, library_folders, expanded_options)
 };
 
 // `compiler` is the program and its options, with no input, output or phase. Returns nothing for
 // a compiler that does not answer -v as gcc and clang do.
 std::optional<HostCompiler> probe_host_compiler(Strings compiler, base::Environment environment,
                                                 const std::string& scratch);
+
+// The same, remembered in `memo_folder` until one of its programs changes. `circumstances` is a
+// digest of the variables that the compiler heeds.
+std::optional<HostCompiler> recall_host_compiler(const Strings& compiler,
+                                                 const base::Environment& environment,
+                                                 const base::Digest& circumstances,
+                                                 const std::string& scratch,
+                                                 const std::string& memo_folder);
 
 // Reads the text of `gcc -v -c`. Programs are left as it names them.
 std::optional<HostCompiler> parse_verbose_compile(std::string_view text);

@@ -1,0 +1,105 @@
+#include "nvcc_guard/cache/source_scan.hpp"
+#include "nvcc_guard/cache/take_snapshot.hpp"
+#include "support/helpers.hpp"
+
+namespace nvcc_guard::test {
+namespace {
+
+std::optional<base::Digest> digest(const std::string& path, const base::FileStatus& /*status*/) {
+  return base::digest_file(path);
+}
+
+std::int64_t settled_now() {
+  base::sleep_ms(25);
+  return base::now_ns();
+}
+
+// src/a.cu includes late/lib/h.h, with early/ and missing/ before it on the include path.
+class Project : public Scratch {
+ public:
+  explicit Project(const std::string& source = "#include \"lib/h.h\"\n") {
+    write("early/other.h", "");
+    inputs.sources = {write("src/a.cu", source), write("late/lib/h.h", "old")};
+    inputs.include_folders = {path("missing/deep"), path("early"), path("late")};
+  }
+
+  std::variant<cache::Snapshot, cache::Bypass> take(std::int64_t started) const {
+    return cache::take_snapshot(inputs, started, digest);
+  }
+  cache::Snapshot snapshot() const { return std::get<cache::Snapshot>(take(settled_now())); }
+
+  cache::Inputs inputs;
+};
+
+}  // namespace
+
+TEST_CASE("the scan finds each way to name a header") {
+  const auto scan = cache::scan_source(
+      "\xEF\xBB\xBF#include \"a.h\"\r\n  # include /* why */ <b.h>\n#if HAS(<c.h>) || \\\n "
+      "__has_include(\"d.h\")\n"
+      "#define NAME \"e.hpp\"\n#define TEXT \"hello\"\nchar* s = \"#include <no.h>\";\n");
+  CHECK(scan.quoted == Strings{"a.h", "d.h", "e.hpp"});
+  CHECK(scan.angled == Strings{"b.h", "c.h"});
+  CHECK_FALSE(scan.computes_header_names);
+  CHECK(cache::scan_source("#include NAME\n").computes_header_names);
+  CHECK(cache::scan_source("s = __DATE__;").reads_clock);
+  CHECK_FALSE(cache::scan_source("  // not __DATE__\n").reads_clock);
+  CHECK(cache::scan_source("#embed \"x\"\n").embeds_files);
+}
+
+TEST_CASE("a header that appears anywhere earlier ends a snapshot") {
+  for (const auto* source : {"#include \"lib/h.h\"\n", "#include PASTE(lib, h)\n"}) {
+    for (const auto* place : {"src/lib/h.h", "early/lib/h.h", "missing/deep/lib/h.h"}) {
+      CAPTURE(source, place);
+      const Project project(source);
+      auto snapshot = project.snapshot();
+      project.write("early/unrelated.h", "");
+      REQUIRE(cache::verify(snapshot, digest).changed.empty());
+      project.write(place, "new");
+      CHECK_FALSE(cache::verify(snapshot, digest).changed.empty());
+    }
+  }
+}
+
+TEST_CASE("a tested header that vanishes, or a dangling link that comes alive, ends a snapshot") {
+  const Project project("#if __has_include(<other.h>) && __has_include(<link.h>)\n");
+  REQUIRE(base::make_link(project.path("src/target.h"), project.path("early/link.h")));
+  auto snapshot = project.snapshot();
+  project.write("src/target.h", "");
+  CHECK(cache::verify(snapshot, digest).changed == project.path("early/link.h"));
+  snapshot = project.snapshot();
+  base::remove_file(project.path("early/other.h"));
+  CHECK(cache::verify(snapshot, digest).changed == project.path("early/other.h"));
+}
+
+TEST_CASE("contents decide, and an equal file is read only once more") {
+  const Project project;
+  auto snapshot = project.snapshot();
+  const auto identity = snapshot.identity();
+  project.write("late/lib/h.h", "old");
+  settled_now();
+  CHECK(cache::verify(snapshot, digest).restamped);
+  CHECK_FALSE(cache::verify(snapshot, digest).restamped);
+  CHECK(snapshot.identity() == identity);
+  project.write("late/lib/h.h", "new");
+  CHECK(cache::verify(snapshot, digest).changed == project.path("late/lib/h.h"));
+}
+
+TEST_CASE("nothing that changes during a compile gets into a snapshot") {
+  const Project project;
+  project.write("spare/lib/h.h", "new");
+  const auto started = settled_now();
+  SECTION("an edit") { project.write("late/lib/h.h", "new"); }
+  SECTION("a new header that hides the old") { project.write("early/lib/h.h", "new"); }
+  SECTION("a folder swapped for another") {
+    base::remove_tree(project.path("late"));
+    REQUIRE(base::rename_file(project.path("spare"), project.path("late")));
+  }
+  SECTION("a folder swapped for a link") {
+    base::remove_tree(project.path("late"));
+    REQUIRE(base::make_link(project.path("spare"), project.path("late")));
+  }
+  CHECK(std::get<cache::Bypass>(project.take(started)) == cache::Bypass::InputTooNew);
+}
+
+}  // namespace nvcc_guard::test

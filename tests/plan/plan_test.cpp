@@ -1,0 +1,100 @@
+#include "nvcc_guard/plan/plan.hpp"
+
+#include "nvcc_guard/plan/dependencies.hpp"
+#include "nvcc_guard/plan/module_id.hpp"
+#include "nvcc_guard/plan/shell_words.hpp"
+#include "support/helpers.hpp"
+
+namespace nvcc_guard::test {
+namespace {
+
+std::optional<Strings> words_of(std::string_view line) {
+  return plan::split_shell_words(line,
+                                 [](const std::string& name) { return name == "V" ? "v w" : ""; });
+}
+
+base::Digest without_lines(const std::string& text) {
+  return plan::digest_text(text, plan::regions_of(text)).without_lines;
+}
+
+}  // namespace
+
+TEST_CASE("a step is cut into words as a shell would") {
+  CHECK(words_of(R"(gcc  -D "X=\"a b\"" -I"x y" 'q"$V' a\ b "" "$V/${V}" "\n" $UNSET 1$)") ==
+        Strings{"gcc", "-D", "X=\"a b\"", "-Ix y", "q\"$V", "a b", "", "v w/v w", "\\n", "1$"});
+  for (const auto* line : {"a > b", "a; b", "a | b", "\"`id`\"", "$(id)", "*.o", "~/x", "$V",
+                           "\"open", "'open", "a\\", "${V:-x}", "$1"}) {
+    CAPTURE(line);
+    CHECK_FALSE(words_of(line));
+  }
+}
+
+TEST_CASE("a plan with anything unknown is refused") {
+  const std::string known = "#$ gcc -c -x c++ \"b.cpp\" -o \"b.o\"\n";
+  CHECK(plan::parse("nvcc warning : hm\n#$ TOP=/x\n" + known, {}));
+  for (const auto& text :
+       {std::string(), known + "surprise\n", known + known, "#$ newtool x -o y\n" + known,
+        std::string("#$ -- Filter Dependencies --\n")}) {
+    CAPTURE(text);
+    CHECK_FALSE(plan::parse(text, {}));
+  }
+}
+
+TEST_CASE("a caller's variable in a step is noticed, and nvcc's own is not") {
+  const auto expands = [](const std::string& word) {
+    return plan::parse("#$ OWN=1\n#$ gcc -c -x c++ " + word + " b.cpp -o b.o\n", {})
+        ->expands_variables;
+  };
+  CHECK(expands("-DA=$THEIRS"));
+  CHECK_FALSE(expands("-DA=$OWN"));
+}
+
+TEST_CASE("line markers give the files that were read") {
+  const auto regions = plan::regions_of(
+      "# 0 \"a.cu\"\n# 0 \"<built-in>\"\n# 1 \"q\\\\\\\"\\303\\251.h\" 1 3\nx\n# 1 "
+      "\"gen.y\"\n#pragma once\n# 2 \"a.cu\" 2\n");
+  CHECK(plan::files_read(regions) == Strings{"a.cu", "q\\\"\xC3\xA9.h"});
+}
+
+TEST_CASE("moving lines changes the digest only where the code can see it") {
+  const std::string top = "# 1 \"a.cu\"\n";
+  const std::string lower = "# 1 \"a.cu\"\n\n# 40 \"a.cu\"\n  ";
+  CHECK(without_lines(top + "int x;\nint y;\n") == without_lines(lower + "int x;\n\n\nint y;\n"));
+  CHECK(without_lines(top + "int x;\n") != without_lines(top + "int y;\n"));
+  CHECK(without_lines(top + "int x;\n") != without_lines("# 1 \"b.cu\"\nint x;\n"));
+  CHECK(without_lines(top + "int x;\n") != without_lines("# 1 \"a.cu\" 3\nint x;\n"));
+  CHECK(without_lines(top + "__builtin_LINE()") != without_lines(lower + "__builtin_LINE()"));
+  CHECK(without_lines(top + "R\"x(a)\"\n)x\";") != without_lines(top + "R\"x(a)\"\n\n)x\";"));
+}
+
+TEST_CASE("the exact digest sees every move") {
+  std::vector<base::Digest> digests;
+  const Strings texts{"a\nb\n",
+                      "a\n\nb\n",
+                      "\na\nb\n",
+                      "a\n b\n",
+                      "a\n# 9 \"f\"\nb\n",
+                      "a\n# 8 \"f\"\nb\n",
+                      "a\n# 8 \"f\" 2\nb\n"};
+  for (const auto& body : texts) {
+    const auto text = "# 1 \"f\"\n" + body;
+    base::add_unique(digests, plan::digest_text(text, plan::regions_of(text)).exact);
+  }
+  CHECK(digests.size() == texts.size());
+}
+
+TEST_CASE("a host compiler's rule is read with its escapes") {
+  CHECK(plan::parse_prerequisites("object: a\\ b.h \\\n c\\#$$.h /d.h\nphony:\n") ==
+        Strings{"a b.h", "c#$.h", "/d.h"});
+}
+
+TEST_CASE("only a module id with a process id is replaced") {
+  const auto one = base::digest_of("one");
+  const auto stable = plan::stable_module_id("_38cebf3f_4_s_cu_7a10c49e_4077", one);
+  CHECK(stable == "_38cebf3f_4_s_cu_" + one.hex().substr(0, 16));
+  CHECK_FALSE(plan::stable_module_id("_4dbcb77c_4_e_cu__Z3foov", one));
+  CHECK_FALSE(plan::stable_module_id("_4dbcb77c_4_e_cu_step_12", one));
+  CHECK_FALSE(plan::stable_module_id("", one));
+}
+
+}  // namespace nvcc_guard::test
