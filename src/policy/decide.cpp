@@ -55,8 +55,10 @@ class TargetPolicy {
     apply_warp_setting();
     if (decision_.targets_changed) write_targets(request);
     if (makes_runnable_code()) {
-      base::append(decision_.findings, check_local_gpus(decision_.images, toolkit_, machine_,
-                                                        decision_.targets_changed));
+      base::append(
+          decision_.findings,
+          check_local_gpus(decision_.images, toolkit_, machine_,
+                           decision_.targets_changed || settings_.targets != TargetMode::Repair));
     }
   }
 

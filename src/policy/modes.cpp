@@ -20,6 +20,8 @@ const Image* best_source(Capability gpu, const Images& images) {
   const Image* best = nullptr;
   for (const auto& image : images) {
     if (!arch::runs_on({Code::Ptx, image.source}, gpu)) continue;
+    // Under its old number, a renamed GPU is below targets that it could run.
+    if (image.source.capability > gpu && !arch::is_tegra(image.source.capability)) continue;
     if (best == nullptr || rank(*best) < rank(image)) best = &image;
   }
   return best;

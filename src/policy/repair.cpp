@@ -36,7 +36,8 @@ class Repairer {
     for (auto image : requested) {
       image.source = under_known_name(image.source, toolkit_);
       image.target.arch = under_known_name(image.target.arch, toolkit_);
-      if (accepts(toolkit_, image)) {
+      // A new name can put the target below its source.
+      if (accepts(toolkit_, image) && image.source.capability <= image.target.arch.capability) {
         result_.push_back(image);
       } else if (!image.source.plain() || !image.target.arch.plain()) {
         replace_suffixed(image);

@@ -86,7 +86,7 @@ Finding gpus_too_old(const std::vector<Capability>& gpus, const Toolkit& toolkit
 }
 
 Findings check_local_gpus(const Images& images, const Toolkit& toolkit,
-                          const toolkit::Machine& machine, bool rewritten) {
+                          const toolkit::Machine& machine, bool each_one) {
   const bool stale_driver = machine.driver && *machine.driver < toolkit.version;
   Findings findings;
   for (const auto gpu : machine.gpus) {
@@ -111,7 +111,7 @@ Findings check_local_gpus(const Images& images, const Toolkit& toolkit,
     }
   }
   // A build that works as it is may well be meant for only one of the machine's GPUs.
-  if (!rewritten && findings.size() < machine.gpus.size()) findings.clear();
+  if (!each_one && findings.size() < machine.gpus.size()) findings.clear();
   return findings;
 }
 

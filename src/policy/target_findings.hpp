@@ -15,8 +15,9 @@ Finding no_local_gpu();
 Finding suffix_refused(const Image& image, const Toolkit& toolkit);
 Finding gpus_too_old(const std::vector<Capability>& gpus, const Toolkit& toolkit);
 
-// Warnings for local GPUs that the images will not run on.
+// Warnings for local GPUs that the images will not run on. Without `each_one`, only if that
+// is all of them.
 Findings check_local_gpus(const Images& images, const Toolkit& toolkit,
-                          const toolkit::Machine& machine, bool rewritten);
+                          const toolkit::Machine& machine, bool each_one);
 
 }  // namespace nvcc_guard::policy

@@ -1,0 +1,23 @@
+import pytest
+from workspace import Workspace, toolkit, toolkits
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A workspace in which no nvcc has been chosen."""
+    workspace = Workspace(tmp_path)
+    yield workspace
+    workspace.close()
+
+
+@pytest.fixture
+def work(bare):
+    """A workspace on CUDA 13.0."""
+    return bare.use(toolkit("13.0"))
+
+
+@pytest.fixture(params=sorted(toolkits()))
+def each(bare, request):
+    """A workspace on each installed toolkit in turn."""
+    bare.version = request.param
+    return bare.use(toolkit(request.param))

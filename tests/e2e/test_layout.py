@@ -1,0 +1,37 @@
+"""The rules of docs/architecture.md that no compiler checks."""
+
+import re
+
+from workspace import ROOT
+
+SOURCES = [*(ROOT / "src").rglob("*.?pp"), *(ROOT / "include").rglob("*.hpp")]
+
+
+def includers(pattern):
+    return {file.parent.name for file in SOURCES if re.search(pattern, file.read_text())}
+
+
+def test_modules_use_only_those_above_them():
+    order = re.findall(r"^add_module\((\w+)", (ROOT / "src/CMakeLists.txt").read_text(), re.M)
+    assert len(order) == 11
+    for index, module in enumerate(order):
+        assert includers(f'#include "nvcc_guard/{module}/') <= set(order[index:]), module
+
+
+def test_libraries_stay_behind_their_seams():
+    assert includers("#include <boost/process") == {"base"}
+    assert includers("#include <sqlite3") == {"cache"}
+    posix = r"#include <(unistd|fcntl|dlfcn|dirent|sys/\w+)\.h>"
+    outside = [f for f in SOURCES if re.search(posix, f.read_text()) and "_posix." not in f.name]
+    assert outside == []
+
+
+def test_docs_list_every_bypass_reason_and_setting():
+    rows = (ROOT / "db/bypass_reasons.table").read_text().splitlines()
+    reasons = [row.split()[0] for row in rows if not row.startswith("#")][1:]
+    assert [
+        name for name in reasons if f"`{name}`" not in (ROOT / "docs/cache.md").read_text()
+    ] == []
+    keys = re.findall(r'^    \{"(\w+)",', (ROOT / "src/driver/settings.cpp").read_text(), re.M)
+    assert len(keys) > 10
+    assert [key for key in keys if f"`{key}`" not in (ROOT / "docs/settings.md").read_text()] == []

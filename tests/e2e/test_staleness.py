@@ -1,0 +1,301 @@
+"""Each test compiles, changes one thing that a careless cache would miss, and compiles again."""
+
+import os
+import re
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from workspace import KERNEL, gencode, toolkit
+
+OLD, NEW = "#define MARK mark_old\n", "#define MARK mark_new\n"
+USE = "__device__ int MARK;\n"
+
+
+def marks(work, *flags, **changes):
+    work.guard("-ptx", "a.cu", *flags, **changes)
+    return set(re.findall(r"mark_\w+", work.text("a.ptx")))
+
+
+def check(work, change, *flags):
+    assert marks(work, *flags) == {"mark_old"}
+    assert work.counted("-ptx", "a.cu", *flags)["hits"] == 1
+    change()
+    assert marks(work, *flags) == {"mark_new"}
+
+
+@pytest.mark.parametrize("guard", ["!defined(__CUDA_ARCH__)", "__CUDA_ARCH__ == 750"])
+def test_a_header_that_only_one_pass_reads(work, guard):
+    text = f'#include <cstdio>\n__host__ __device__ void f() {{\n#if {guard}\n#include "h.h"\n#endif\n}}\n'
+    work.write("a.cu", text + "__global__ void k() { f(); }\n")
+    for mark in ("mark_old", "mark_new"):
+        work.write("h.h", f'printf("{mark}");\n')
+        work.guard(*gencode(75, 80), "--no-compress", "-c", "a.cu")
+        assert mark.encode() in work.read("a.o")
+
+
+@pytest.mark.parametrize(
+    ("include", "place"),
+    [
+        ("#include <h.h>", "early/h.h"),
+        ("#include <h.h>", "absent/h.h"),
+        ('#include "h.h"', "h.h"),
+        ("#define NAME(x) <x.h>\n#include NAME(h)", "early/h.h"),
+        ('#include <h.h>\n#include "sub/second.h"', "sub/h.h"),
+    ],
+)
+def test_a_header_that_appears_earlier_on_the_path(work, include, place):
+    work.write("early/other.h", "")
+    work.write("late/h.h", "#pragma once\n" + OLD)
+    work.write("sub/second.h", '#include "h.h"\n')
+    work.write("a.cu", f"{include}\n{USE}")
+    check(work, lambda: work.write(place, "#undef MARK\n" + NEW), "-Iabsent", "-Iearly", "-Ilate")
+
+
+@pytest.mark.parametrize("test", ['__has_include("h.h")', "HAS(<h.h>)", "__has_include(NAME)"])
+def test_has_include(work, test):
+    work.write(
+        "a.cu", f"#define HAS(x) __has_include(x)\n#if {test}\n{NEW}#else\n{OLD}#endif\n{USE}"
+    )
+    check(work, lambda: work.write("h.h", ""), "-I.", "-DNAME=<h.h>")
+
+
+def test_the_same_size_and_time(work):
+    def write(text):
+        os.utime(work.write("h.h", text), (1e9, 1e9))
+
+    work.write("a.cu", '#include "h.h"\n' + USE)
+    write(OLD)
+    check(work, lambda: write(NEW))
+
+
+@pytest.mark.parametrize("option", ["-I", "-isystem"])
+def test_a_link_that_is_pointed_elsewhere(work, option):
+    def point(target):
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+
+    # gcc reports a system header under its real path, where that is shorter.
+    link = work.path / "a-long-name-for-the-current-version"
+    work.write("old/h.h", OLD)
+    work.write("new/h.h", NEW)
+    work.write("a.cu", "#include <h.h>\n" + USE)
+    point("old")
+    check(work, lambda: point("new"), option, str(link))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("CPATH", "{}"),
+        ("CPLUS_INCLUDE_PATH", "{}"),
+        ("NVCC_APPEND_FLAGS", "-I{}"),
+        ("NVCC_PREPEND_FLAGS", "-I{}"),
+        ("INCLUDES", "-I{}"),
+    ],
+)
+def test_a_variable(work, name, value):
+    work.write("old/h.h", OLD)
+    work.write("new/h.h", NEW)
+    work.write("a.cu", "#include <h.h>\n" + USE)
+    for folder in ("old", "new"):
+        assert marks(work, **{name: value.format(folder)}) == {f"mark_{folder}"}
+
+
+def test_ptxas_flags_and_a_file_that_ptxas_reads(work):
+    work.write("a.cu", KERNEL)
+    assert "registers" not in work.guard("-cubin", "a.cu").stderr
+    assert "registers" in work.guard("-cubin", "a.cu", PTXAS_FLAGS="-v").stderr
+    for flag in ("-O1", "-v"):
+        work.write("more", flag)
+        done = work.guard("-cubin", "a.cu", "-Xptxas=--options-file=more")
+        assert ("registers" in done.stderr) == (flag == "-v")
+
+
+@pytest.mark.parametrize(
+    ("flags", "form"),
+    [
+        (["-optf", "flags"], "-DMARK={}"),
+        (["-Xcompiler", "@flags"], "-DMARK={}"),
+        (["-include", "flags"], "#define MARK {}"),
+    ],
+)
+def test_a_file_that_an_option_names(work, flags, form):
+    work.write("a.cu", USE)
+    for mark in ("mark_old", "mark_new"):
+        work.write("flags", form.format(mark) + "\n")
+        assert marks(work, *flags) == {mark}
+
+
+def test_a_host_compiler_that_changes_behind_a_script_or_turns_up_on_the_path(work):
+    def script(name, mark):
+        work.write(name, f'#!/bin/sh\nexec {shutil.which("gcc")} -DMARK={mark} "$@"\n', 0o755)
+
+    work.write("a.cu", USE)
+    work.env["PATH"] = f"{work.path}/first:{work.path}/second:{work.env['PATH']}"
+    script("second/gcc", "mark_old")
+    check(work, lambda: script("second/gcc", "mark_new"))
+    script("second/gcc", "mark_old")
+    check(work, lambda: script("first/gcc", "mark_new"))
+
+
+def own_toolkit(work):
+    """A toolkit of links to the real one, in which a test may replace files."""
+    real, root = Path(work.real_nvcc).resolve().parents[1], work.path / "cuda"
+    for folder in ("", "bin", "nvvm", "nvvm/libdevice"):
+        (root / folder).unlink(missing_ok=True)
+        (root / folder).mkdir()
+        for entry in (real / folder).iterdir():
+            (root / folder / entry.name).symlink_to(entry)
+    work.use(str(root / "bin/nvcc"))
+
+    def replace(name, edit):
+        content = edit((root / name).read_bytes())
+        # A write through the link would damage the real toolkit.
+        (root / name).unlink()
+        (root / name).write_bytes(content)
+        (root / name).chmod(0o755)
+        time.sleep(0.02)
+
+    return replace
+
+
+def test_a_change_to_any_part_of_the_toolkit(work):
+    replace = own_toolkit(work)
+    work.write("a.cu", KERNEL)
+    flags = ["-c", "a.cu"]
+    work.guard(*flags)
+    parts = {"bin/ptxas": "ptxas", "bin/fatbinary": "fatbinary", "bin/cudafe++": "cudafe++"}
+    for name, step in parts.items():
+        replace(name, lambda content: content + b"\0")
+        assert work.counted(*flags)["ran"][step] == 1, name
+    replace("nvvm/libdevice/libdevice.10.bc", lambda content: content + bytes(4))
+    assert work.counted(*flags, ok=None)["ran"]["cicc"] == 1
+    replace("nvvm/libdevice/libdevice.10.bc", lambda content: content[:-4])
+    replace("bin/nvcc.profile", lambda content: content + b"\nPTXAS_FLAGS += -v\n")
+    assert "registers" in work.guard(*flags).stderr
+
+
+def test_the_gpus_the_settings_and_the_toolkit(work):
+    work.write("a.cu", KERNEL)
+    variants = [{}, {"GPUS": "9.0"}, {"WARP": "independent"}, {"NVCC": toolkit("12.0")}]
+    results = set()
+    for changes in variants:
+        work.guard(
+            "-arch=sm_35", "-cubin", "a.cu", **{"NVCC_GUARD_" + k: v for k, v in changes.items()}
+        )
+        results.add(work.read("a.cubin"))
+    assert len(results) == len(variants)
+
+
+def test_the_locale(work):
+    work.write("a.c", "int f(void) { int unused; return 0; }\n")
+    for locale in ("C", "C.UTF-8"):
+        flags = ["-c", "a.c", "-Xcompiler=-Wall"]
+        assert work.guard(*flags, LC_ALL=locale).stderr == work.nvcc(*flags, LC_ALL=locale).stderr
+
+
+def test_a_file_that_changes_during_the_compile(work):
+    edit = 'case "$*" in *-E*a.cu*) [ -e new.h ] && mv new.h h.h;; esac'
+    work.write("bin/gcc", f'#!/bin/sh\n{shutil.which("gcc")} "$@" || exit\n{edit}\nexit 0\n', 0o755)
+    work.write("a.cu", '#include "h.h"\n' + USE)
+    work.write("h.h", OLD)
+    work.write("new.h", NEW)
+    assert marks(work, "-ccbin", "bin/gcc") == {"mark_old"}
+    assert work.stats()["bypasses"] == {"input-too-new": 1}
+    assert marks(work, "-ccbin", "bin/gcc") == {"mark_new"}
+
+
+@pytest.mark.parametrize("name", ["a.cu", "a.cpp"])
+def test_a_file_that_the_assembler_reads(work, name):
+    work.write(name, 'asm(".pushsection .rodata; .incbin \\"blob\\"; .popsection");\n')
+    for mark in ("mark_old", "mark_new"):
+        work.write("blob", mark)
+        assert work.counted("-c", name)["bypasses"] == {"embeds-files": 1}
+        assert mark.encode() in work.read("a.o")
+
+
+def test_the_clock(work):
+    work.write("a.cpp", 'const char *when = "at " __TIME__;\n')
+    work.guard("-c", "a.cpp")
+    first = work.read("a.o")
+    time.sleep(1.1)
+    assert work.counted("-c", "a.cpp")["bypasses"] == {"reads-clock": 1}
+    assert work.read("a.o") != first
+
+
+def test_a_precompiled_header(work):
+    work.write("a.cpp", '#include "h.h"\nint MARK;\n')
+    for text in (OLD, NEW):
+        work.write("h.h", text)
+        work.run("g++", "-x", "c++-header", "h.h")
+        work.guard("-c", "a.cpp")
+        assert text.split()[-1].encode() in work.read("a.o")
+
+
+@pytest.mark.parametrize(
+    ("source", "flags"),
+    [
+        ("__global__ void k(int *p) { *p = __builtin_LINE(); }", []),
+        ("#include <cassert>\n__global__ void k(int *p) { assert(p); }", []),
+        ('__device__ char text[] = R"(a\n@\nb)";', []),
+        (KERNEL, ["-lineinfo"]),
+        (KERNEL, ["-G"]),
+        ("__global__ void k(int *p) {\n*p = 1; // @\n}", ["-lineinfo", "-src-in-ptx"]),
+        ("__global__ void k() { int unused; }", []),
+    ],
+)
+def test_lines_that_move_where_the_result_shows_them(work, source, flags):
+    moved = (
+        source.replace("@", "\n" if "R" in source else "new")
+        if "@" in source
+        else "\n" * 50 + source
+    )
+    work.write("a.cu", source.replace("@", ""))
+    work.guard("-ptx", "a.cu", *flags)
+    work.write("a.cu", moved)
+    expected = work.nvcc("-ptx", "a.cu", *flags, "-o", "expected.ptx")
+    assert work.guard("-ptx", "a.cu", *flags).stderr == expected.stderr
+    assert work.text("a.ptx") == work.text("expected.ptx")
+
+
+def test_lines_that_move_in_the_hosts_stub(work):
+    source = "struct [[deprecated]] Old { int x; };\n__global__ void k(Old o) {}\n"
+    for flags in (["-g"], ["-diag-suppress=1215,1444"]):
+        for text in (source, "\n" * 50 + source):
+            work.write("a.cu", text)
+            ours = work.guard("-c", "a.cu", *flags)
+        theirs = work.nvcc("-c", "a.cu", *flags, "-o", "expected.o")
+        assert re.findall(r"a\.cu\D(\d+)", ours.stderr) == re.findall(
+            r"a\.cu\D(\d+)", theirs.stderr
+        )
+        tables = [work.run("readelf", "-wL", name).stdout for name in ("a.o", "expected.o")]
+        assert len({tuple(re.findall(r"^a\.cu +(\d+)", table, re.M)) for table in tables}) == 1
+
+
+def test_one_source_with_no_external_symbol_makes_two_objects_that_link(work):
+    work.write("a.cu", "static __global__ void k() {}\nstatic int once = (k<<<1, 1>>>(), 0);\n")
+    work.write("main.cpp", "int main() {}\n")
+    for name in ("one.o", "two.o"):
+        work.guard("-dc", "a.cu", "-o", name)
+    work.guard("-rdc=true", "main.cpp", "one.o", "two.o", "-o", "main")
+    assert work.read("one.o") != work.read("two.o")
+
+
+def test_host_and_device_passes_that_see_different_first_symbols(work):
+    hidden = "namespace { __global__ void k() {} }\nvoid f() { k<<<1, 1>>>(); }\n"
+    work.write("a.cu", "#ifndef __CUDA_ARCH__\nint only_on_host() { return 1; }\n#endif\n" + hidden)
+    work.nvcc("-c", "a.cu", "-o", "expected.o")
+    work.guard("-c", "a.cu", NVCC_GUARD_JOBS="4")
+    assert work.bare_object("a.o") == work.bare_object("expected.o")
+
+
+def test_a_thin_archive(work):
+    for value in (1, 2):
+        work.write("a.cu", KERNEL.replace("1", str(value)))
+        work.guard("-dc", "a.cu")
+        if value == 1:
+            work.run("ar", "crT", "thin.a", "a.o")
+        stats = work.counted("-dlink", "thin.a", "-o", "link.o", ok=None)
+        assert stats["hits"] == 0

@@ -1,0 +1,187 @@
+"""A folder with a cache and a daemon of its own, in which a test runs nvcc-guard and nvcc."""
+
+import functools
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("NVCC_GUARD_TEST_BIN", ROOT / "build/bin"))
+GUARD = str(BIN / "nvcc-guard")
+HAS_GPU = Path("/dev/nvidiactl").exists()
+
+KERNEL = "__global__ void k(int *p) { *p = 1; }\n"
+SHUFFLE = "__global__ void k(int *p) { p[threadIdx.x] = __shfl(p[threadIdx.x], 3); }\n"
+MAIN = "int main() { return 0; }\n"
+
+
+def gencode(*capabilities):
+    return [f"-gencode=arch=compute_{one},code=sm_{one}" for one in capabilities]
+
+
+@functools.cache
+def toolkits():
+    """Each nvcc under test, by version."""
+    listed = os.environ.get("NVCC_GUARD_TEST_TOOLKITS") or shutil.which("nvcc") or ""
+    found = {}
+    for nvcc in filter(None, listed.split(os.pathsep)):
+        answer = subprocess.check_output([nvcc, "--version"], text=True)
+        found.setdefault(re.search(r"release (\d+\.\d+)", answer)[1], nvcc)
+    return found
+
+
+def toolkit(version):
+    if version not in toolkits():
+        pytest.skip(f"CUDA {version} is not installed; ./dev setup installs it")
+    return toolkits()[version]
+
+
+def need(program):
+    return shutil.which(program) or pytest.skip(f"{program} is not installed")
+
+
+def wait_until(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.01)
+    return value
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class Workspace:
+    def __init__(self, folder):
+        self.home = folder
+        self.path = folder / "work"
+        self.state = folder / "state"
+        self.tmp = folder / "tmp"
+        self.path.mkdir()
+        self.tmp.mkdir()
+        self.env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("NVCC_", "MAKE", "CUDA", "CCACHE"))
+        } | {
+            "NVCC_GUARD_DIR": str(self.state),
+            "NVCC_GUARD_GPUS": "none",
+            "XDG_CONFIG_HOME": str(folder / "config"),
+            "TMPDIR": str(self.tmp),
+            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+        }
+        self.started = []
+
+    def use(self, nvcc):
+        self.env["NVCC_GUARD_NVCC"] = self.real_nvcc = nvcc
+        return self
+
+    def write(self, name, text, mode=None):
+        file = self.path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+        if mode:
+            file.chmod(mode)
+        # A file written within the file clock's last tick is rightly kept out of the cache.
+        time.sleep(0.012)
+        return str(file)
+
+    def read(self, name):
+        return (self.path / name).read_bytes()
+
+    def text(self, name):
+        return (self.path / name).read_text()
+
+    def environment(self, changes):
+        return {name: value for name, value in (self.env | changes).items() if value is not None}
+
+    def run(self, *command, ok=True, cwd=".", **changes):
+        """Keywords change the environment; None unsets."""
+        done = subprocess.run(
+            command,
+            cwd=self.path / cwd,
+            env=self.environment(changes),
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=600,
+        )
+        assert ok is None or (done.returncode == 0) == ok, done.stdout + done.stderr
+        return done
+
+    def start(self, *command, **changes):
+        process = subprocess.Popen(
+            command,
+            cwd=self.path,
+            env=self.environment(changes),
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+        self.started.append(process)
+        return process
+
+    def guard(self, *arguments, **options):
+        return self.run(GUARD, *arguments, **options)
+
+    def nvcc(self, *arguments, **options):
+        return self.run(self.real_nvcc, *arguments, **options)
+
+    def stats(self, **changes):
+        return json.loads(self.guard("stats", "--json", **changes).stdout)
+
+    def counted(self, *arguments, **options):
+        """Compiles, and returns the stats of that alone, with the steps that ran under "ran"."""
+        self.guard("stats", "--zero")
+        self.last = self.guard(*arguments, **options)
+        stats = self.stats()
+        stats["ran"] = Counter()
+        for step in stats["steps"]:
+            stats["ran"] += Counter({step["step"]: step["misses"]})
+        return stats
+
+    def programs_started_by(self, *arguments):
+        """What a compile really starts, as strace sees it and not as we count it."""
+        strace = need("strace")
+        if self.run(strace, "true", ok=None).returncode:
+            pytest.skip("this machine does not allow tracing")
+        self.guard("daemon", "start")
+        log = self.home / "trace"
+        self.run(strace, "-fz", "--seccomp-bpf", "-e", "execve", "-o", log, GUARD, *arguments)
+        names = Counter(Path(path).name for path in re.findall(r'execve\("(.*?)"', log.read_text()))
+        return names - Counter(["nvcc-guard"])
+
+    def bare_object(self, name):
+        """Without nvcc's temporary names, which are in the file symbol and debug information."""
+        self.run("objcopy", "--strip-debug", name, self.home / "bare.o")
+        return (self.home / "bare.o").read_bytes()
+
+    def daemon_pid(self):
+        return int(re.search(r"pid (\d+)", self.guard("daemon", "start").stdout)[1])
+
+    def close(self):
+        for process in self.started:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+            process.communicate()
+        self.guard("daemon", "stop", ok=None)
+
+
+def own_lines(done):
+    return [line for line in done.stderr.splitlines() if line.startswith("nvcc-guard:")]
+
+
+def ptx_target(text):
+    return re.search(r"^\.target (\w+)", text, re.MULTILINE)[1]
