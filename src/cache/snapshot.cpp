@@ -64,8 +64,15 @@ class FolderCheck {
 
 }  // namespace
 
+Snapshot::Dated Snapshot::Dated::of(const std::string& path,
+                                    const std::optional<base::FileStatus>& status) {
+  if (!status) return {path, ""};
+  return {path, base::encode(status->size) + base::encode(status->modified_ns / 1'000'000'000)};
+}
+
 base::Digest Snapshot::identity() const {
   base::Hasher hasher;
+  hasher.add(base::encode(dated));
   for (const auto& folder : folders) {
     hasher.add(folder.path).add(folder.absent).add(folder.present);
     for (const auto& file : folder.files) hasher.add(file.name).add(file.content);
@@ -83,6 +90,9 @@ Strings Snapshot::paths() const {
 
 Verdict verify(Snapshot& snapshot, const Digester& digest) {
   Verdict verdict;
+  for (const auto& [path, size_and_time] : snapshot.dated) {
+    if (Snapshot::Dated::of(path, base::status(path)).size_and_time != size_and_time) return {path};
+  }
   const auto now = base::now_ns();
   for (auto& folder : snapshot.folders) {
     if (!FolderCheck(folder, digest, now, verdict).run()) break;

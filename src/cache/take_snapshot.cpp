@@ -35,6 +35,11 @@ class Builder {
     for (const auto& path : inputs.others) add_other(path);
 
     Snapshot snapshot;
+    for (const auto& path : std::set(inputs.dated.begin(), inputs.dated.end())) {
+      const auto status = base::status(path);
+      if (status) require_settled(status);
+      snapshot.dated.push_back(Snapshot::Dated::of(path, status));
+    }
     for (auto& [path, folder] : folders_) {
       if (folder.files.empty() && folder.absent.empty() && folder.present.empty()) continue;
       snapshot.folders.push_back(std::move(folder));
@@ -192,6 +197,7 @@ Inputs& Inputs::operator+=(const Inputs& more) {
   base::append(include_folders, more.include_folders);
   command_line_text += more.command_line_text;
   base::append(others, more.others);
+  base::append(dated, more.dated);
   return *this;
 }
 

@@ -98,6 +98,16 @@ std::string with_target(std::string_view ptx, arch::Capability capability) {
   return base::format("{}{}{}", ptx.substr(0, start), capability, ptx.substr(end));
 }
 
+Strings source_files(std::string_view ptx) {
+  Strings files;
+  for (auto at = base::find(ptx, ".file"); at != kNotFound; at = base::find(ptx, ".file", at + 1)) {
+    auto rest = ptx.substr(at);
+    const auto quoted = base::split(base::take_line(rest), "\"");
+    if (quoted.size() > 1) files.push_back(quoted[1]);
+  }
+  return files;
+}
+
 std::string without_maskless_warnings(std::string_view diagnostics) {
   std::string kept;
   while (!diagnostics.empty()) {

@@ -25,7 +25,7 @@ Recipe with_warp_repair(Recipe recipe, const Setback& setback, const Surveyor& a
   for (const auto& pipeline : circumstances.unit.pipelines) {
     if (recipe.mode(pipeline.name) != WarpMode::AsRequested || !schedules_independently(pipeline))
       continue;
-    const bool caught = setback.maskless_code && pipeline.name == setback.pipeline;
+    const bool caught = setback.flaw == Flaw::MasklessCode && pipeline.name == setback.pipeline;
     if (as_requested(pipeline.name).uses_maskless || caught) {
       recipe.modes[pipeline.name] = mode_for_old_code(pipeline, circumstances);
     }
@@ -92,7 +92,8 @@ std::optional<Recipe> next_recipe(const Recipe& recipe, const Setback& setback,
     // The warp shim has its own way to make room.
     if (!names_maskless_intrinsic('"' + name + '"')) next.overridden.insert(name);
   }
-  if (setback.maskless_code ||
+  if (setback.flaw == Flaw::ExcessBounds) next.bounds_shim = true;
+  if (setback.flaw == Flaw::MasklessCode ||
       (parsing && !recipe.warp_shim && names_maskless_intrinsic(setback.diagnostics))) {
     next = with_warp_repair(next, setback, as_requested, circumstances);
   }

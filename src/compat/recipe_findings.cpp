@@ -60,6 +60,12 @@ policy::Findings findings_for(const Recipe& recipe, const Circumstances& circums
                             ? "the program's own operators are used in place of the toolkit's"
                             : "the program's own " + name + " is used in place of the toolkit's"});
   }
+  if (recipe.bounds_shim) {
+    findings.push_back(
+        {Severity::Note, "launch-bounds-dropped",
+         "in LTO code, any launch bounds that ask for more than the target can hold are left out; "
+         "NVCC_GUARD_LAUNCH_BOUNDS=off leaves them to nvlink"});
+  }
   if (recipe.ldg_shim) {
     findings.push_back(
         {Severity::Note, "ldg-shim", "__ldg is a plain load where the toolkit has none"});

@@ -34,8 +34,7 @@ void add_shims(Step& step, const Recipe& recipe, const Circumstances& circumstan
   }
   if (recipe.ldg_shim) force_include(step, circumstances, "nvcc_guard/ldg.h", {});
   const auto* pipeline = circumstances.unit.pipeline(step.pipeline);
-  if (pipeline != nullptr && gives_ir(circumstances.unit, pipeline->name) &&
-      circumstances.settings.launch_bounds != policy::BoundsSetting::Off) {
+  if (recipe.bounds_shim && pipeline != nullptr && gives_ir(circumstances.unit, pipeline->name)) {
     const arch::Image image{{arch::Code::Lto, pipeline->source}, pipeline->source};
     force_include(step, circumstances, "nvcc_guard/launch_bounds.h",
                   launch_bounds_macros({image}, circumstances.toolkit));

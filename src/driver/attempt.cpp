@@ -41,8 +41,8 @@ void Attempt::run(const std::function<bool(const Step&)>& chosen, const OnSetbac
   scheduler_.run(chosen, [&](std::size_t index) {
     const auto& step = unit_.steps[index];
     const auto& result = results_[index];
-    return (result.maskless_code || is_verdict(result)) &&
-           on_setback({step.tool, step.pipeline, result.transcript.errors, result.maskless_code});
+    return (result.flaw != compat::Flaw::None || is_verdict(result)) &&
+           on_setback({step.tool, step.pipeline, result.transcript.errors, result.flaw});
   });
 }
 

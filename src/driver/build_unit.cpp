@@ -71,7 +71,7 @@ class Builder {
   }
 
   void require_shims() const {
-    if ((recipe_.warp_shim || recipe_.ldg_shim) && !base::is_folder(circumstances_.shim_folder)) {
+    if (recipe_.uses_shims() && !base::is_folder(circumstances_.shim_folder)) {
       throw base::Error(base::format("{} needs a shim, and {} is missing; install nvcc-guard again",
                                      circumstances_.unit.source, circumstances_.shim_folder));
     }

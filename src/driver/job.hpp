@@ -6,6 +6,7 @@
 #include "cache_session.hpp"
 #include "capacity.hpp"
 #include "nvcc_guard/base/process.hpp"
+#include "nvcc_guard/compat/recipe.hpp"
 #include "nvcc_guard/plan/plan.hpp"
 #include "nvcc_guard/policy/decide.hpp"
 
@@ -37,8 +38,7 @@ struct Workshop {
 struct StepResult {
   base::ExitStatus status{};
   cache::Transcript transcript{};
-  // It gave PTX with maskless instructions for a target that has none.
-  bool maskless_code = false;
+  compat::Flaw flaw = compat::Flaw::None;
   // Its files were made from the same code at other line numbers.
   bool from_moved_lines = false;
   // Its files must differ from those of every other object.

@@ -1,11 +1,13 @@
 #include "device_steps.hpp"
 #include "module_id.hpp"
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/compat/launch_bounds.hpp"
 #include "nvcc_guard/compat/ptx.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
 
+using compat::Flaw;
 using compat::WarpMode;
 using plan::Step;
 
@@ -24,26 +26,46 @@ Strings device_libraries(const base::Environment& environment) {
   return files;
 }
 
-void repair_ptx(const Step& step, const plan::Pipeline& pipeline, WarpMode mode,
-                StepResult& result) {
-  const bool must_be_masked =
-      mode == WarpMode::AsRequested && pipeline.source.capability >= arch::kIndependentScheduling;
-  if (step.has("-lto") || step.has("--emit-optix-ir")) {
-    // There is no PTX to look at, but the toolkit's votes are declared deprecated.
-    result.maskless_code =
-        must_be_masked && compat::names_maskless_intrinsic(result.transcript.errors);
-    return;
-  }
+bool may_add_bounds_shim(const compat::Recipe& recipe, const Job& job) {
+  return !recipe.bounds_shim && job.settings.policy.launch_bounds != policy::BoundsSetting::Off;
+}
+
+bool gives_ptx(const Step& step) { return !step.has("-lto") && !step.has("--emit-optix-ir"); }
+
+bool has_maskless_code(const Step& step, const StepResult& result, const std::string& ptx) {
+  // With no PTX to look at, it shows in warnings: the toolkit's votes are declared deprecated.
+  if (!gives_ptx(step)) return compat::names_maskless_intrinsic(result.transcript.errors);
+  return compat::has_maskless_opcode(ptx) &&
+         compat::has_maskless_opcode(compat::without_comments(ptx));
+}
+
+Flaw flaw_of(const Step& step, const StepResult& result, const plan::Pipeline& pipeline,
+             const compat::Recipe& recipe, const Job& job) {
+  const auto ptx = gives_ptx(step) ? base::read_file(step.outputs.front()).value_or("") : "";
+  const bool needs_masks = recipe.mode(pipeline.name) == WarpMode::AsRequested &&
+                           pipeline.source.capability >= arch::kIndependentScheduling;
+  if (needs_masks && has_maskless_code(step, result, ptx)) return Flaw::MasklessCode;
+  const auto limits = job.toolkit.limits(pipeline.source.capability);
+  const bool excess =
+      step.has("-olto") && limits && !compat::find_excess_bounds(ptx, *limits).empty();
+  return excess && may_add_bounds_shim(recipe, job) ? Flaw::ExcessBounds : Flaw::None;
+}
+
+void repair_ptx(const Step& step, WarpMode mode) {
+  if (mode == WarpMode::AsRequested || !gives_ptx(step)) return;
   const auto& path = step.outputs.front();
   const auto ptx = base::read_file(path).value_or("");
-  if (mode == WarpMode::AsRequested) {
-    result.maskless_code = must_be_masked && compat::has_maskless_opcode(ptx) &&
-                           compat::has_maskless_opcode(compat::without_comments(ptx));
-  } else if (mode == WarpMode::Synchronised) {
-    write_intermediate(path, compat::synchronise(ptx));
-  } else {
-    write_intermediate(path, compat::with_target(ptx, compat::kLockstepTarget));
-  }
+  write_intermediate(path, mode == WarpMode::Synchronised
+                               ? compat::synchronise(ptx)
+                               : compat::with_target(ptx, compat::kLockstepTarget));
+}
+
+// cicc writes the module id only along with the host's files, which -ptx does not ask for.
+Strings arguments_for_module_id(const Step& step, const Workshop& workshop) {
+  if (step.output(".module_id").empty() || step.has("--stub_file_name")) return {};
+  const auto unused = base::join_path(workshop.folder, "unused");
+  return {"--gen_c_file_name",      unused + ".c",  "--stub_file_name", unused + ".stub.c",
+          "--gen_device_file_name", unused + ".gpu"};
 }
 
 }  // namespace
@@ -60,15 +82,20 @@ StepResult run_frontend(const Parse& parse, const Workshop& workshop, Lane& lane
 StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
                     const compat::Recipe& recipe, const Workshop& workshop, Lane& lane) {
   const auto& step = parse.step;
+  // With no PTX to show their values, any bounds may be too high.
+  if (step.has("-lto") && may_add_bounds_shim(recipe, workshop.job) &&
+      base::contains(base::read_file(step.input(".ii")).value_or(""), "((launch_bounds(")) {
+    return {.status = {1}, .flaw = Flaw::ExcessBounds};
+  }
   ToolRun run{.step = step,
               // It would copy source lines, comments and all, from files that are in no key.
               .cacheable = !step.has("-show-src"),
               .tools = device_libraries(workshop.job.plan.environment),
+              .own_arguments = arguments_for_module_id(step, workshop),
               .text = parse.text,
               .same_lines = parse.same_lines};
   // IR keeps source positions for the diagnostics of its own compiler.
-  const bool gives_ir = step.has("-olto") || step.has("-lto") || step.has("--emit-optix-ir");
-  if (gives_ir || step.has("-g") || step.has("-generate-line-info")) {
+  if (step.has("-olto") || !gives_ptx(step) || step.has("-g") || step.has("-generate-line-info")) {
     run.text = TextDigests{parse.text.exact, parse.text.exact};
     run.facts.push_back(base::current_folder());
   }
@@ -86,8 +113,10 @@ StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
     }
   };
   auto result = run_tool(run, workshop, lane);
-  if (result.status.ok()) repair_ptx(step, pipeline, recipe.mode(pipeline.name), result);
-  if (result.maskless_code) result.status.code = 1;
+  if (!result.status.ok()) return result;
+  result.flaw = flaw_of(step, result, pipeline, recipe, workshop.job);
+  if (result.flaw != Flaw::None) result.status.code = 1;
+  repair_ptx(step, recipe.mode(pipeline.name));
   return result;
 }
 

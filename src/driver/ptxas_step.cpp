@@ -41,7 +41,7 @@ class Assembly {
     const auto limits = real ? workshop_.job.toolkit.limits(target->arch.capability) : std::nullopt;
     if (limits && setting != BoundsSetting::Off)
       bounds_ = compat::find_excess_bounds(ptx_, *limits);
-    if (bounds_.empty()) return run_tool({step_}, workshop_, lane_);
+    if (bounds_.empty()) return run_once(step_);
 
     for (auto& bound : bounds_) {
       // A callee in another object may need more registers than the clamp leaves, and nvlink
@@ -61,6 +61,14 @@ class Assembly {
   bool has_maskless_code() const { return compat::has_maskless_opcode(ptx_); }
 
  private:
+  StepResult run_once(const plan::Step& step) {
+    ToolRun run{step};
+    run.after_run = [&](StepResult& result, cache::Record& /*record*/) {
+      result.inputs.dated = compat::source_files(ptx_);
+    };
+    return run_tool(run, workshop_, lane_);
+  }
+
   StepResult assemble(const std::vector<ExcessBound>& bounds) {
     // The name stays, since ptxas prints it.
     const auto folder = base::join_path(workshop_.folder, step_.pipeline + '.' + step_.target);
@@ -71,7 +79,7 @@ class Assembly {
     std::replace(step.arguments.begin(), step.arguments.end(), ptx_file_, edited);
     step.inputs = {edited};
     step.arguments.insert(step.arguments.begin() + 1, "-v");
-    return run_tool({step}, workshop_, lane_);
+    return run_once(step);
   }
 
   StepResult assemble_without_new_spills() {

@@ -126,6 +126,7 @@ class Runner {
                       .only_for_object = hit.record.only_for_object.has_value()};
     (step_.tool == Tool::HostCompiler ? result.inputs.sources : result.inputs.others) =
         hit.inputs.paths();
+    for (const auto& file : hit.inputs.dated) result.inputs.dated.push_back(file.path);
     return result;
   }
 
@@ -155,8 +156,7 @@ class Runner {
     record.only_for_late_input = late_input();
     if (result.only_for_object) record.only_for_object = workshop_.object;
     Product product{record, result.status.ok() ? step_.outputs : Strings{}, result.transcript};
-    if (!result.inputs.sources.empty() || !result.inputs.others.empty())
-      product.inputs = result.inputs;
+    if (!result.inputs.empty()) product.inputs = result.inputs;
     product.started_ns = workshop_.started_ns;
     cache_.store(search, product);
     return result;

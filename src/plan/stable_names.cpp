@@ -25,6 +25,11 @@ std::string stable_name(const Unit& unit, const Step& step, std::string_view nam
                                                             : base::extension(name));
   if (ending == ".module_id") return std::string(without_prefix(name));
   if (step.tool == Tool::Frontend) return stem + ending;
+  const auto compiles_it = [&](const Step& other) {
+    return other.tool == Tool::Cicc && other.pipeline == step.pipeline;
+  };
+  if (step.tool == Tool::Preprocessor && base::any_of(unit.steps, compiles_it))
+    return stem + '.' + step.pipeline + ".cpp1.ii";
   if (step.tool == Tool::Cicc) return stem + '.' + step.pipeline + ending;
   if (step.tool == Tool::Ptxas) return stem + '.' + step.pipeline + '.' + step.target + ending;
   return std::string(without_prefix(name));

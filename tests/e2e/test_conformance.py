@@ -31,7 +31,8 @@ def test_each_option_takes_what_the_table_says(each):
     for row in table("nvcc_options"):
         # nvcc stops at the unknown option, unless it takes it for the value.
         answer = each.nvcc(f"--{row['long']}", "--no-such-option", ok=None).stderr
-        if f"Unknown option '--{row['long']}'" in answer:
+        stops_or_forwards = row["role"] == "query" or row["long"].startswith("forward-unknown")
+        if stops_or_forwards or f"Unknown option '--{row['long']}'" in answer:
             continue
         took_it = "Unknown option '--no-such-option'" not in answer
         if took_it != (row["takes"] in ("value", "joined")):

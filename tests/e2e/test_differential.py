@@ -91,7 +91,5 @@ def test_every_result_is_plain_nvccs(work, walk):
         states.append(state)
         lay_out(work, state)
         ours, theirs = observe(work, work.guard, state), observe(work, work.nvcc, state)
-        # nvcc's own cubins hold its temporary names under -lineinfo.
-        compared = 3 if "-lineinfo" in state["flags"] and b"tmpxft" in theirs[3] else 4
-        assert ours[:compared] == theirs[:compared], states
+        assert ours == theirs, states
     assert sum(step["hits"] for step in work.stats()["steps"]) > 0

@@ -3,14 +3,18 @@ import re
 from workspace import MAIN, own_lines, toolkit
 
 LIGHT = "__global__ void __launch_bounds__(256, {}) light(int *p) {{ *p = 1; }}\n"
-# Holds about 64 values at once, which 40 registers cannot.
+# Holds 48 values across a loop, which 40 registers cannot.
 HEAVY = """
-__global__ void __launch_bounds__(256, {}) heavy(volatile float *p) {{
-  float v[56];
+__global__ void __launch_bounds__(256, {}) heavy(float *p) {{
+  float v[48];
 #pragma unroll
-  for (int i = 0; i < 56; i++) v[i] = p[i * threadIdx.x];
+  for (int i = 0; i < 48; i++) v[i] = p[i * threadIdx.x];
+  for (int n = p[1]; n > 0; n--) {{
 #pragma unroll
-  for (int i = 0; i < 56; i++) p[i] = v[55 - i] * v[i];
+    for (int i = 0; i < 48; i++) v[i] = v[i] * v[(i + 1) % 48] + n;
+  }}
+#pragma unroll
+  for (int i = 0; i < 48; i++) p[i] = v[i];
 }}
 """
 
@@ -33,7 +37,7 @@ def test_one_virtual_target_is_clamped_for_each_real_one(each):
     assert "out of range" in each.nvcc(*flags, ok=False).stderr
     done = each.guard(*flags)
     assert done.stderr.splitlines() == own_lines(done)
-    assert re.findall(r"than (\w+) can hold are lowered", done.stderr) == ["sm_75", "sm_86"]
+    assert sorted(re.findall(r"than (\w+) can hold are lowered", done.stderr)) == ["sm_75", "sm_86"]
 
 
 def test_a_clamp_that_would_spill_is_dropped_for_that_kernel_alone(work):
@@ -68,7 +72,7 @@ def test_a_clamp_does_not_break_a_device_link(work):
     callee = HEAVY.format(0).replace("__global__ void __launch_bounds__(256, 0)", "__device__ void")
     work.write("callee.cu", callee)
     caller = "__global__ void __launch_bounds__(256, 8) k(float *p) { heavy(p); }\n"
-    work.write("a.cu", "__device__ void heavy(volatile float *);\n" + caller + MAIN)
+    work.write("a.cu", "__device__ void heavy(float *);\n" + caller + MAIN)
     assert "out of range" not in work.guard("-arch=sm_86", "-rdc=true", "a.cu", "callee.cu").stderr
 
 
@@ -85,3 +89,5 @@ def test_an_lto_link_has_no_warning_left(bare):
     bare.write("a.cu", LIGHT.format(8) + "int main() { light<<<1, 1>>>(0); }\n")
     assert "out of range" in bare.nvcc("-arch=sm_86", "-dlto", "a.cu").stderr
     assert "out of range" not in bare.guard("-arch=sm_86", "-dlto", "a.cu").stderr
+    bare.guard("-gencode=arch=compute_86,code=lto_86", "-dc", "a.cu")
+    assert bare.nvcc("-arch=sm_86", "-dlto", "a.o").stderr == ""

@@ -15,8 +15,7 @@ def test_targets_are_cached_one_by_one(work, source):
     work.guard(*gencode(75, 80, 86), "-c", "a.cu")
     assert work.programs_started_by(*gencode(75, 80, 86), "-c", "a.cu") == {}
     added = work.programs_started_by(*gencode(75, 80, 86, 90), "-c", "a.cu")
-    # Old code is the same PTX for every target.
-    assert (added["cicc"], added["ptxas"], added["cudafe++"]) == (int(source == KERNEL), 1, 0)
+    assert (added["cicc"], added["ptxas"], added["cudafe++"]) == (1, 1, 0)
     dropped = work.programs_started_by(*gencode(75, 90), "-c", "a.cu")
     assert (dropped["cicc"], dropped["ptxas"]) == (0, 0)
 
@@ -75,8 +74,9 @@ def test_eight_identical_compiles_at_once_are_compiled_once(work):
             "namespace { __global__ void k() {} }\nstatic int once = (k<<<1, 1>>>(), 0);\n",
             ["-cubin"],
         ),
+        ("namespace { __global__ void k() {} }\nstatic int once = (k<<<1, 1>>>(), 0);\n", ["-ptx"]),
     ],
-    ids=["plain", "debug", "no-external-symbol", "cubin"],
+    ids=["plain", "debug", "no-external-symbol", "cubin", "ptx"],
 )
 def test_the_same_inputs_give_the_same_bytes_by_every_route(work, source, flags):
     work.write("a.cu", source)
@@ -94,12 +94,12 @@ def test_eviction_keeps_the_cache_to_its_size_and_clear_empties_it(work):
         return sum(file.stat().st_size for file in (work.state / "blobs").rglob("*/*"))
 
     def compile_file(number):
-        return work.counted("-c", f"{number}.c", NVCC_GUARD_MAX_SIZE="250K")["hits"]
+        return work.counted("-c", f"{number}.c", NVCC_GUARD_MAX_SIZE="210K")["hits"]
 
     for number in range(4):
         work.write(f"{number}.c", f'char data[] = "{os.urandom(60_000).hex()}";\n')
     assert [compile_file(n) for n in (0, 1, 2, 0, 3, 0, 1)] == [0, 0, 0, 1, 0, 1, 0]
-    assert 100_000 < on_disk() <= work.stats()["size_bytes"] <= 250 * 1024
+    assert 100_000 < on_disk() <= work.stats()["size_bytes"] <= 210 * 1024
     work.guard("clear")
     assert (on_disk(), work.stats()["entries"], compile_file(1)) == (0, 0, 0)
 

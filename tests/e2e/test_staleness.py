@@ -260,6 +260,16 @@ def test_lines_that_move_where_the_result_shows_them(work, source, flags):
     assert work.text("a.ptx") == work.text("expected.ptx")
 
 
+def test_a_line_table_has_the_sources_time(work):
+    file = work.write("a.cu", KERNEL)
+    for when in (1e9, 1.1e9):
+        os.utime(file, (when, when))
+        work.nvcc("-cubin", "-lineinfo", "a.cu", "-o", "expected.cubin")
+        work.guard("-cubin", "-lineinfo", "a.cu")
+        assert work.read("a.cubin") == work.read("expected.cubin")
+    assert work.counted("-cubin", "-lineinfo", "a.cu")["hits"] == 1
+
+
 def test_lines_that_move_in_the_hosts_stub(work):
     source = "struct [[deprecated]] Old { int x; };\n__global__ void k(Old o) {}\n"
     for flags in (["-g"], ["-diag-suppress=1215,1444"]):

@@ -39,12 +39,22 @@ struct Snapshot {
     NVCC_GUARD_FIELDS(path, stamp, files, absent, present)
   };
 
+  // A file whose size and modification time the result shows, as a cubin's line table does.
+  struct Dated {
+    std::string path;
+    std::string size_and_time;
+
+    static Dated of(const std::string& path, const std::optional<base::FileStatus>& status);
+    NVCC_GUARD_FIELDS(path, size_and_time)
+  };
+
   std::vector<Folder> folders;
+  std::vector<Dated> dated;
 
   // The same for equal contents, whatever the stamps.
   base::Digest identity() const;
   Strings paths() const;
-  NVCC_GUARD_FIELDS(folders)
+  NVCC_GUARD_FIELDS(folders, dated)
 };
 
 // Large files' digests come from the daemon.

@@ -18,7 +18,10 @@ struct Inputs {
   std::string command_line_text;
   // Programs, libraries and the like, each of which may be absent.
   Strings others;
+  // Files whose size and time were read.
+  Strings dated;
 
+  bool empty() const { return sources.empty() && others.empty() && dated.empty(); }
   Inputs& operator+=(const Inputs& more);
 };
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "nvcc_guard/arch/arch.hpp"
+#include "nvcc_guard/base/strings.hpp"
 
 namespace nvcc_guard::compat {
 
@@ -18,6 +19,9 @@ bool has_maskless_opcode(std::string_view text);
 std::string synchronise(std::string_view ptx);
 
 std::string with_target(std::string_view ptx, arch::Capability capability);
+
+// The files in .file directives. ptxas puts their sizes and times in a cubin's line table.
+Strings source_files(std::string_view ptx);
 
 // ptxas warns twice about each maskless instruction.
 std::string without_maskless_warnings(std::string_view diagnostics);

@@ -33,11 +33,14 @@ enum class WarpMode {
 struct Recipe {
   bool warp_shim = false;
   bool ldg_shim = false;
+  // For LTO code, whose ptxas runs inside nvlink.
+  bool bounds_shim = false;
   // Functions of the toolkit that give way to the program's own.
   std::set<std::string> overridden;
   // By pipeline.
   std::map<std::string, WarpMode> modes;
 
+  bool uses_shims() const { return warp_shim || ldg_shim || bounds_shim; }
   bool edits_text() const { return warp_shim || !overridden.empty(); }
   WarpMode mode(const std::string& pipeline) const;
   bool in_lockstep(const std::string& pipeline) const;
@@ -52,12 +55,15 @@ struct Circumstances {
   std::string shim_folder;
 };
 
-// A step that failed, or gave PTX that no GPU would take.
+// What is wrong with code that cicc accepted.
+enum class Flaw { None, MasklessCode, ExcessBounds };
+
+// A step that failed, or gave flawed code.
 struct Setback {
   plan::Tool tool = plan::Tool::Cicc;
   std::string pipeline;
   std::string diagnostics;
-  bool maskless_code = false;
+  Flaw flaw = Flaw::None;
 };
 
 // The survey of a pipeline's preprocessed text.
