@@ -1,17 +1,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <future>
 
+#include "nvcc_guard/base/capture.hpp"
 #include "nvcc_guard/base/error.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
-#include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/process.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "spawn.hpp"
@@ -70,14 +69,13 @@ ExitStatus run(const Command& command) {
   return finished.get();
 }
 
-Captured run_and_capture(Command command, const std::string& scratch) {
-  static std::atomic<unsigned> counter;
-  const auto base_name = join_path(scratch, format("captured-{}", counter++));
-  command.output_file = base_name + ".out";
-  command.error_file = base_name + ".err";
+Captured run_and_capture(Command command) {
+  Capture output;
+  Capture errors;
+  command.output_file = output.path();
+  command.error_file = errors.path();
   const auto status = run(command);
-  return {status, read_file(command.output_file).value_or(""),
-          read_file(command.error_file).value_or("")};
+  return {status, output.finish(), errors.finish()};
 }
 
 void start_detached(const Command& command) { reap(spawn(command, Lifetime::Detached)); }

@@ -7,8 +7,9 @@
 namespace nvcc_guard::base {
 namespace {
 
-Row split_cells(std::string_view line) {
+Row split_cells(std::string_view line, std::size_t columns) {
   Row cells;
+  cells.reserve(columns);
   for (auto bar = line.find('|'); bar != std::string_view::npos; bar = line.find('|')) {
     cells.push_back(trim(line.substr(0, bar)));
     line.remove_prefix(bar + 1);
@@ -23,7 +24,7 @@ std::vector<Row> parse_rows(std::string_view text) {
   while (!text.empty()) {
     const auto line = trim(take_line(text));
     if (line.empty() || line.starts_with('#')) continue;
-    auto cells = split_cells(line);
+    auto cells = split_cells(line, columns);
     if (columns == 0) {
       columns = cells.size();
       continue;

@@ -1,5 +1,8 @@
 #include "nvcc_guard/cache/snapshot.hpp"
 
+#include <atomic>
+#include <future>
+
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 
@@ -17,10 +20,19 @@ class FolderCheck {
     for (auto& file : folder_.files) {
       if (!unchanged(file)) return differs(file.name);
     }
+    if (!all_are(folder_.absent_links, false) || !all_are(folder_.present_links, true))
+      return false;
     if (folder_.absent.empty() && folder_.present.empty()) return true;
     const auto status = status_of(".");
     if (status && status->stamp() == folder_.stamp) return true;
-    return all_are(folder_.absent, false) && all_are(folder_.present, true);
+    if (!all_are(folder_.absent, false) || !all_are(folder_.present, true)) return false;
+    // A build folder never rests this long, and is not worth a new snapshot on every hit.
+    constexpr std::int64_t kRestNs = 600'000'000'000;
+    if (status && status->settled_before(now_ - kRestNs)) {
+      folder_.stamp = status->stamp();
+      verdict_.restamped = true;
+    }
+    return true;
   }
 
  private:
@@ -75,6 +87,7 @@ base::Digest Snapshot::identity() const {
   hasher.add(base::encode(dated));
   for (const auto& folder : folders) {
     hasher.add(folder.path).add(folder.absent).add(folder.present);
+    hasher.add(folder.absent_links).add(folder.present_links);
     for (const auto& file : folder.files) hasher.add(file.name).add(file.content);
   }
   return hasher.finish();
@@ -89,15 +102,28 @@ Strings Snapshot::paths() const {
 }
 
 Verdict verify(Snapshot& snapshot, const Digester& digest) {
-  Verdict verdict;
   for (const auto& [path, size_and_time] : snapshot.dated) {
     if (Snapshot::Dated::of(path, base::status(path)).size_and_time != size_and_time) return {path};
   }
   const auto now = base::now_ns();
-  for (auto& folder : snapshot.folders) {
-    if (!FolderCheck(folder, digest, now, verdict).run()) break;
-  }
-  return verdict;
+  std::atomic<std::size_t> next = 0;
+  const auto check_folders = [&] {
+    Verdict verdict;
+    for (auto index = next++; index < snapshot.folders.size(); index = next++) {
+      if (!FolderCheck(snapshot.folders[index], digest, now, verdict).run())
+        next = snapshot.folders.size();
+    }
+    return verdict;
+  };
+  // A thread costs about as much as a hundred stats.
+  constexpr std::size_t kFilesWorthAThread = 500;
+  std::size_t files = 0;
+  for (const auto& folder : snapshot.folders) files += folder.files.size();
+  if (files < kFilesWorthAThread) return check_folders();
+  auto helper = std::async(std::launch::async | std::launch::deferred, check_folders);
+  const auto ours = check_folders();
+  const auto theirs = helper.get();
+  return {ours.changed.empty() ? theirs.changed : ours.changed, ours.restamped || theirs.restamped};
 }
 
 }  // namespace nvcc_guard::cache

@@ -22,11 +22,11 @@ struct Refusal {
 // So each header that any source names is looked up again here, in every include folder.
 class Builder {
  public:
-  Builder(std::int64_t started_ns, const Digester& digest)
-      : started_(started_ns), digest_(digest) {}
+  Builder(std::int64_t started_ns, const Digester& digest, KnownSources& known)
+      : started_(started_ns), digest_(digest), known_(known) {}
 
   Snapshot build(const Inputs& inputs) {
-    note_directives(".", inputs.command_line_text);
+    note_directives(".", scan_source(inputs.command_line_text));
     for (const auto& path : inputs.sources) read_source(path);
     include_folders_.insert(inputs.include_folders.begin(), inputs.include_folders.end());
     for (const auto& path : beside_includer_) look_for(path);
@@ -41,7 +41,7 @@ class Builder {
       snapshot.dated.push_back(Snapshot::Dated::of(path, status));
     }
     for (auto& [path, folder] : folders_) {
-      if (folder.files.empty() && folder.absent.empty() && folder.present.empty()) continue;
+      if (folder.files.empty() && !folder.has_names()) continue;
       snapshot.folders.push_back(std::move(folder));
     }
     return snapshot;
@@ -63,16 +63,20 @@ class Builder {
 
   void read_source(const std::string& path) {
     if (!read_.insert(path).second) return;
-    const auto text = base::is_regular_file(path) ? base::read_file(path) : std::nullopt;
-    if (!text) throw Refusal{Bypass::InputUnreadable};
-    // After the read, so that a change during it shows.
     const auto status = require_settled(base::status(path));
-    sources_.try_emplace({status.device, status.inode}, Source{path, base::digest_of(*text)});
-    note_directives(std::string(base::folder_of(path)), *text);
+    const auto stamp = status.stamp();
+    if (!known_.contains(stamp)) {
+      const auto text = base::read_file(path);
+      if (!text) throw Refusal{Bypass::InputUnreadable};
+      if (require_settled(base::status(path)).stamp() != stamp) throw Refusal{Bypass::InputTooNew};
+      known_[stamp] = {stamp, base::digest_of(*text), scan_source(*text)};
+    }
+    const auto& source = known_.at(stamp);
+    sources_.try_emplace({status.device, status.inode}, Source{path, source.content});
+    note_directives(std::string(base::folder_of(path)), source.scan);
   }
 
-  void note_directives(const std::string& folder, std::string_view text) {
-    const auto scan = scan_source(text);
+  void note_directives(const std::string& folder, const SourceScan& scan) {
     if (scan.reads_clock) throw Refusal{Bypass::ReadsClock};
     if (scan.embeds_files) throw Refusal{Bypass::EmbedsFiles};
     if (scan.computes_header_names) include_folders_.insert(folder);
@@ -166,19 +170,21 @@ class Builder {
       source->second.found_by_name = true;
       return add_file(path, source->second.content, require_settled(status));
     }
-    // A link's target comes and goes without a change to this folder.
-    if (is_link) folder->stamp = kNoStamp;
+
     // It may have appeared after the preprocessor looked.
     if (status && status->type == FileType::Regular) {
       require_settled(status);
       // gcc lists neither such a header nor what it includes.
       if (base::status(path + ".gch")) throw Refusal{Bypass::PrecompiledHeader};
     }
-    (status ? folder->present : folder->absent).append(base::file_name(path)) += '\n';
+    auto& present = is_link ? folder->present_links : folder->present;
+    auto& absent = is_link ? folder->absent_links : folder->absent;
+    (status ? present : absent).append(base::file_name(path)) += '\n';
   }
 
   std::int64_t started_;
   const Digester& digest_;
+  KnownSources& known_;
   std::map<std::pair<std::uint64_t, std::uint64_t>, Source> sources_;
   std::set<std::string> read_;
   std::set<std::string> others_;
@@ -202,9 +208,9 @@ Inputs& Inputs::operator+=(const Inputs& more) {
 }
 
 std::variant<Snapshot, Bypass> take_snapshot(const Inputs& inputs, std::int64_t started_ns,
-                                             const Digester& digest) {
+                                             const Digester& digest, KnownSources& known) {
   try {
-    return Builder(started_ns, digest).build(inputs);
+    return Builder(started_ns, digest, known).build(inputs);
   } catch (const Refusal& refusal) {
     return refusal.reason;
   }

@@ -23,7 +23,9 @@ Enum from_name(const Names& names, std::string_view name) {
 
 Options read_options() {
   Options options;
-  for (const auto& row : base::read_table("nvcc_options")) {
+  const auto rows = base::read_table("nvcc_options");
+  options.reserve(rows.size());
+  for (const auto& row : rows) {
     options.push_back({std::string(row[0]), std::string(row[1]), from_name<Takes>(kTakes, row[2]),
                        from_name<Role>(kRoles, row[3])});
   }

@@ -69,6 +69,8 @@ std::optional<std::string> Service::dispatch(Client& client, Kind kind, std::str
       return answer<Release>(client, body);
     case Kind::FileDigest:
       return answer<FileDigest>(client, body);
+    case Kind::Sources:
+      return answer<Sources>(client, body);
     case Kind::Lanes:
       return answer<Lanes>(client, body);
     case Kind::Report:
@@ -120,6 +122,26 @@ cache::KnownFile Service::serve(Client& /*client*/, const FileDigest& request) {
   index().remember(file);
   if (!file.digest) file.digest = index().digest_of(file);
   return file;
+}
+
+Sources::Reply Service::serve(Client& /*client*/, const Sources& request) {
+  constexpr std::size_t kMostSourceBytes = std::size_t{32} * 1024 * 1024;
+  constexpr std::size_t kNodeBytes = 100;
+  if (source_bytes_ > kMostSourceBytes) {
+    sources_.clear();
+    source_bytes_ = 0;
+  }
+  for (const auto& source : request.learnt)
+    source_bytes_ += kNodeBytes + (sources_[source.stamp] = base::encode(source)).size();
+  Sources::Reply reply;
+  std::size_t reply_bytes = 0;
+  for (const auto stamp : request.wanted) {
+    const auto found = sources_.find(stamp);
+    if (found == sources_.end() || (reply_bytes += found->second.size()) > kMostBodyBytes / 2)
+      continue;
+    reply.push_back(base::decode<cache::KnownSource>(found->second).value());
+  }
+  return reply;
 }
 
 Done Service::serve(Client& client, const Lanes& request) const {

@@ -89,7 +89,7 @@ void CacheSession::store(const Search& search, Product product) {
   variant.add(base::encode(record.only_for_text)).add(base::encode(record.only_for_object));
   variant.add(base::encode(record.only_for_late_input)).add(base::encode(record.only_for_terminal));
   if (product.inputs) {
-    const auto taken = cache::take_snapshot(*product.inputs, product.started_ns, digester());
+    const auto taken = take_snapshot(*product.inputs, product.started_ns);
     if (const auto* reason = std::get_if<Bypass>(&taken)) return count_bypass(*reason);
     const auto& snapshot = std::get<cache::Snapshot>(taken);
     variant.add(snapshot.identity());
@@ -101,6 +101,27 @@ void CacheSession::store(const Search& search, Product product) {
   }
   if (!add_blobs(product)) return count_bypass(Bypass::StoreFailed);
   if (!send_record({search.key, variant.finish()}, search.label, record)) disable(Bypass::NoDaemon);
+}
+
+std::variant<cache::Snapshot, Bypass> CacheSession::take_snapshot(const cache::Inputs& inputs,
+                                                                  std::int64_t started_ns) {
+  daemon::Sources question;
+  for (const auto& path : std::set(inputs.sources.begin(), inputs.sources.end())) {
+    if (const auto status = base::status(path)) question.wanted.push_back(status->stamp());
+  }
+  cache::KnownSources known;
+  std::set<std::uint64_t> told;
+  for (auto& source : daemon_.call(question).value_or(daemon::Sources::Reply{})) {
+    told.insert(source.stamp);
+    known[source.stamp] = std::move(source);
+  }
+  auto snapshot = cache::take_snapshot(inputs, started_ns, digester(), known);
+  daemon::Sources news;
+  for (auto& [stamp, source] : known) {
+    if (!told.contains(stamp)) news.learnt.push_back(std::move(source));
+  }
+  if (!news.learnt.empty()) daemon_.call(news);
+  return snapshot;
 }
 
 bool CacheSession::add_blobs(Product& product) const {

@@ -86,6 +86,8 @@ class CacheSession {
   std::optional<Hit> try_entry(const cache::Entry& entry, const Search& search);
   bool applies(const cache::Record& record, const Situation& situation) const;
   bool send_record(const cache::EntryId& id, const Label& label, const cache::Record& record);
+  std::variant<cache::Snapshot, cache::Bypass> take_snapshot(const cache::Inputs& inputs,
+                                                             std::int64_t started_ns);
   bool add_blobs(Product& product) const;
   std::optional<base::Digest> digest_of(const std::string& path, const base::FileStatus& status);
   cache::Digester digester();

@@ -43,25 +43,30 @@ int Capacity::lanes() const {
 
 bool Capacity::try_add_lane(const std::vector<int>& processes) {
   const std::lock_guard lock(mutex_);
-  if (fixed_limit_ ? lanes_ >= *fixed_limit_ : !has_room(processes)) return false;
+  if (fixed_limit_ ? lanes_ >= *fixed_limit_ : base::monotonic_ms() < ask_again_ms_) return false;
+  if (!fixed_limit_ && !has_room(processes)) return false;
   ++lanes_;
   return true;
 }
 
 bool Capacity::has_room(const std::vector<int>& processes) {
-  auto limit = std::min(cores_, jobserver_.job_limit().value_or(cores_));
-  if (lanes_ >= limit) return false;
+  const auto cores = std::min(cores_, jobserver_.job_limit().value_or(cores_));
+  if (lanes_ >= cores || (jobserver_.connected() && !jobserver_.try_acquire())) return false;
   std::vector<std::uint64_t> resident(static_cast<std::size_t>(lanes_));
   for (std::size_t index = 0; index < std::min(resident.size(), processes.size()); ++index) {
     resident[index] =
         base::process_info(processes[index]).value_or(base::ProcessInfo{}).resident_bytes;
   }
-  limit = std::min(limit, lanes_ + steps_that_fit(base::available_memory(), resident));
-  if (lanes_ >= limit || (jobserver_.connected() && !jobserver_.try_acquire())) return false;
-  // With neither a daemon nor a jobserver, nothing says that the other cores are free.
-  const auto granted = daemon_.call(daemon::Lanes{lanes_, limit});
-  if (granted ? granted->ok : jobserver_.connected()) return true;
+  const auto limit = std::min(cores, lanes_ + steps_that_fit(base::available_memory(), resident));
+  if (lanes_ < limit) {
+    // With neither a daemon nor a jobserver, nothing says that the other cores are free.
+    const auto granted = daemon_.call(daemon::Lanes{lanes_, limit});
+    if (granted ? granted->ok : jobserver_.connected()) return true;
+  }
   jobserver_.release();
+  // In a full build the answer is always no, and asking is not free.
+  constexpr std::int64_t kPauseMs = 200;
+  ask_again_ms_ = base::monotonic_ms() + kPauseMs;
   return false;
 }
 

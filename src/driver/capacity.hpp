@@ -42,6 +42,7 @@ class Capacity {
   mutable std::mutex mutex_;
   std::condition_variable ending_;
   int lanes_ = 1;
+  std::int64_t ask_again_ms_ = 0;
   bool ended_ = false;
   // Tells the daemon that we are alive, or others would take over the work that we claimed.
   std::thread heartbeat_;

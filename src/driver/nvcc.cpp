@@ -50,7 +50,7 @@ std::optional<base::Result<plan::Plan>> Nvcc::plan(const policy::Decision& decis
   auto dry_run = command(invocation, scratch);
   dry_run.arguments.insert(dry_run.arguments.begin() + 1, "--dryrun");
   dry_run.environment.set("TMPDIR", scratch);
-  const auto answer = base::run_and_capture(dry_run, scratch);
+  const auto answer = base::run_and_capture(dry_run);
   base::throw_if_interrupted();
   if (!answer.status.ok()) return std::nullopt;
   auto plan = plan::parse(answer.errors + answer.output, environment_);

@@ -9,7 +9,7 @@ namespace {
 
 enum class State { Waiting, Looking, WantsLane, Running, Paused, Done, Failed, Dropped };
 
-constexpr std::chrono::milliseconds kPoll{20};
+constexpr std::chrono::milliseconds kPoll{50};
 
 }  // namespace
 

@@ -1,13 +1,12 @@
 #include "tool_run.hpp"
 
 #include <array>
-#include <atomic>
 
 #include "keys.hpp"
+#include "nvcc_guard/base/capture.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/base/terminal_capture.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
@@ -178,16 +177,13 @@ StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane) {
 
 StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
                    const std::function<bool()>& obsolete) {
-  static std::atomic<unsigned> counter;
-  const auto name = base::join_path(workshop.folder, base::format("printed-{}", counter++));
-  base::Command command{step.arguments, workshop.job.plan.environment, name + ".out",
-                        name + ".err"};
+  lane.acquire();
+  base::Capture output;
+  base::Capture errors(workshop.job.cache.on_terminal());
+  base::Command command{step.arguments, workshop.job.plan.environment, output.path(),
+                        errors.path()};
   // So that a killed compiler's own temporary files go with ours.
   command.environment.set("TMPDIR", workshop.job.scratch);
-  lane.acquire();
-  std::optional<base::TerminalCapture> terminal;
-  if (workshop.job.cache.on_terminal() && !terminal.emplace().path().empty())
-    command.error_file = terminal->path();
 
   StepResult result;
   try {
@@ -199,9 +195,7 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
   const auto without_folder = [&](const std::string& text) {
     return base::replace_all(text, workshop.folder + '/', "");
   };
-  result.transcript.output = without_folder(base::read_file(name + ".out").value_or(""));
-  result.transcript.errors =
-      without_folder(base::read_file(name + ".err").value_or(terminal ? terminal->finish() : ""));
+  result.transcript = {without_folder(output.finish()), without_folder(errors.finish())};
   if (result.status.signal != 0) {
     result.transcript.errors +=
         base::format("nvcc-guard: error: {} died of signal {}\n",

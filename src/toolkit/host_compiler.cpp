@@ -67,7 +67,7 @@ std::optional<HostCompiler> probe_host_compiler(Strings compiler, base::Environm
   if (!driver || !base::write_file(source, "")) return std::nullopt;
   base::append(compiler, {"-v", "-w", "-c", source, "-o", base::join_path(scratch, "probe.o")});
   environment.set("LC_ALL", "C");
-  const auto answer = base::run_and_capture({compiler, environment}, scratch);
+  const auto answer = base::run_and_capture({compiler, environment});
   auto found = answer.status.ok() ? parse_verbose_compile(answer.errors) : std::nullopt;
   if (!found) return std::nullopt;
   Strings programs{*driver};

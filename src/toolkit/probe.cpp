@@ -49,7 +49,7 @@ class Prober {
   base::Captured capture(Strings arguments) {
     base::Captured result{{.code = 127}};
     try {
-      result = base::run_and_capture({std::move(arguments), environment_}, scratch_.path());
+      result = base::run_and_capture({std::move(arguments), environment_});
     } catch (const base::Error& error) {
       result.errors = error.what();
     }

@@ -19,8 +19,7 @@ struct Sample {
 };
 
 base::Captured run(const Strings& arguments) {
-  const Scratch scratch;
-  return base::run_and_capture({arguments, base::Environment::current()}, scratch.path(""));
+  return base::run_and_capture({arguments, base::Environment::current()});
 }
 
 }  // namespace

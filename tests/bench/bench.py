@@ -67,9 +67,10 @@ class Benchmark:
                 else f"{1000 * seconds:.1f} ms"
             )
 
+        ratio = times[self.guard.name] / times[peer]
         cells = " | ".join(cell(times.get(contender.name)) for contender in self.everyone)
         print(
-            f"| {work} | {cells} | {times[self.guard.name] / times[peer]:.2f} × {peer} | ≤ {goal} |",
+            f"| {work} | {cells} | {ratio:.2f} × {peer} | ≤ {goal} |",
             flush=True,
         )
 
@@ -227,10 +228,9 @@ class Benchmark:
             cache.ask("--version").splitlines()[0] for cache in (self.ccache, self.sccache)
         ]
         processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+        names = " | ".join(one.name for one in self.everyone)
         print("; ".join(processor[:1] + versions), end="\n\n")
-        print(
-            f"| Work | {' | '.join(one.name for one in self.everyone)} | Ratio | Goal |\n{'|---' * 8}|"
-        )
+        print(f"| Work | {names} | Ratio | Goal |\n{'|---' * 8}|")
         for section in self.options.only or SECTIONS:
             getattr(self, section)()
         print("\n| Measure | nvcc-guard | Goal |\n|---|---|---|", *self.facts, sep="\n")

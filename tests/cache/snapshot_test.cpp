@@ -24,7 +24,8 @@ class Project : public Scratch {
   }
 
   std::variant<cache::Snapshot, cache::Bypass> take(std::int64_t started) const {
-    return cache::take_snapshot(inputs, started, digest);
+    cache::KnownSources known;
+    return cache::take_snapshot(inputs, started, digest, known);
   }
   cache::Snapshot snapshot() const { return std::get<cache::Snapshot>(take(settled_now())); }
 
@@ -83,6 +84,21 @@ TEST_CASE("contents decide, and an equal file is read only once more") {
   CHECK(snapshot.identity() == identity);
   project.write("late/lib/h.h", "new");
   CHECK(cache::verify(snapshot, digest).changed == project.path("late/lib/h.h"));
+}
+
+TEST_CASE("a change to any one of many files is found") {
+  Project project;
+  for (int number = 0; number < 600; ++number) {
+    project.inputs.sources.push_back(
+        project.write(std::to_string(number % 30) + "/" + std::to_string(number), "old"));
+  }
+  auto snapshot = project.snapshot();
+  for (std::size_t index = 2; index < 32; ++index) {
+    const auto& path = project.inputs.sources[index];
+    REQUIRE(base::write_file(path, "new"));
+    CHECK(cache::verify(snapshot, digest).changed == path);
+    REQUIRE(base::write_file(path, "old"));
+  }
 }
 
 TEST_CASE("nothing that changes during a compile gets into a snapshot") {

@@ -65,7 +65,8 @@ def test_under_make(project):
     project.write(
         "Makefile",
         "build/main: build/a.o build/b.o\n\t$(NVCC) -arch=sm_20 $^ -o $@\n"
-        'build/%.o: %.cu\n\t$(NVCC) -gencode arch=compute_20,code=\\"sm_20,compute_20\\" -c $< -o $@\n',
+        "build/%.o: %.cu\n"
+        '\t$(NVCC) -gencode arch=compute_20,code=\\"sm_20,compute_20\\" -c $< -o $@\n',
     )
     build_twice(project, ["mkdir", "build"], ["make", "-j2", "NVCC=nvcc-guard"])
 

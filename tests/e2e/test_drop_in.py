@@ -82,7 +82,8 @@ def test_dependency_files_are_nvccs_on_each_toolkit(each):
     each.write("sys/outer.h", '#include "inner.h"\n')
     each.write(
         "src/a.b.cu",
-        '#include "s p/h#$.h"\n#include <outer.h>\n#if __CUDA_ARCH__ == 800\n#include "./device.h"\n'
+        '#include "s p/h#$.h"\n#include <outer.h>\n'
+        '#if __CUDA_ARCH__ == 800\n#include "./device.h"\n'
         '#elif !defined(__CUDA_ARCH__)\n#include "host.h"\n#endif\n#line 1 "gen.y"\n',
     )
     common = [*gencode(75, 80), "-I.", "-isystem", "sys", "src/a.b.cu"]

@@ -27,7 +27,8 @@ def check(work, change, *flags):
 
 @pytest.mark.parametrize("guard", ["!defined(__CUDA_ARCH__)", "__CUDA_ARCH__ == 750"])
 def test_a_header_that_only_one_pass_reads(work, guard):
-    text = f'#include <cstdio>\n__host__ __device__ void f() {{\n#if {guard}\n#include "h.h"\n#endif\n}}\n'
+    text = "#include <cstdio>\n__host__ __device__ void f() {\n"
+    text += f'#if {guard}\n#include "h.h"\n#endif\n}}\n'
     work.write("a.cu", text + "__global__ void k() { f(); }\n")
     for mark in ("mark_old", "mark_new"):
         work.write("h.h", f'printf("{mark}");\n')

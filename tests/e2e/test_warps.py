@@ -90,7 +90,8 @@ def test_lto_gets_masks(work):
     [
         "__device__ unsigned __ballot(int p) { return MARK; }\n#define USE __ballot(1)",
         "__device__ bool any(bool p) { return MARK; }\n#define USE any(true) * MARK + __all(1)",
-        "template <class T> __device__ T __shfl(T v, int l) { return MARK; }\n#define USE __shfl('a', 1) * 0 + MARK + __shfl(1, 1, 8)",
+        "template <class T> __device__ T __shfl(T v, int l) { return MARK; }\n"
+        "#define USE __shfl('a', 1) * 0 + MARK + __shfl(1, 1, 8)",
         "__device__ int __ldg(const int *p) { return MARK; }\n#define USE __ldg(p)",
     ],
 )
@@ -100,7 +101,8 @@ def test_a_programs_own_fallback_wins(work, own):
 
 
 def test_ldg_is_supplied_where_the_toolkit_has_none(work):
-    source = "__global__ void k(float3 *p, bool *b) { p[0] = __ldg(p + 1); p->x = __ldg(&p[2].x) * __ldg(b); }"
+    source = "__global__ void k(float3 *p, bool *b) {"
+    source += " p[0] = __ldg(p + 1); p->x = __ldg(&p[2].x) * __ldg(b); }"
     assert ptx(work, source).count("ld.global.nc") == 1
 
 
@@ -118,7 +120,8 @@ def test_the_whole_shim_is_inert_for_modern_code(each):
     each.write(
         "a.cu",
         "#include <cuda_fp16.h>\n#include <cuda/std/type_traits>\n"
-        "__global__ void __launch_bounds__(64) k(__half *p) { *p = __shfl_sync(~0u, __ldg(p), 1); }",
+        "__global__ void __launch_bounds__(64) k(__half *p)"
+        " { *p = __shfl_sync(~0u, __ldg(p), 1); }",
     )
     flags = ["-arch=sm_90", "-cubin", "-Werror=all-warnings", "a.cu"]
     each.nvcc(*flags, "-o", "plain.cubin")

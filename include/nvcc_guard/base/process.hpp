@@ -54,8 +54,8 @@ struct Captured {
   std::string errors{};
 };
 
-// Runs the program to its end, or until we are interrupted. `scratch` is a folder for its output.
-Captured run_and_capture(Command command, const std::string& scratch);
+// Runs the program to its end, or until we are interrupted.
+Captured run_and_capture(Command command);
 // Runs the program to its end on our own streams, or until we are interrupted.
 ExitStatus run(const Command& command);
 // Starts a program that outlives us and holds none of our files or our terminal.

@@ -36,7 +36,14 @@ struct Snapshot {
     std::string absent{};
     std::string present{};
 
-    NVCC_GUARD_FIELDS(path, stamp, files, absent, present)
+    // The same for links, whose targets come and go without a change to this folder.
+    std::string absent_links{};
+    std::string present_links{};
+
+    bool has_names() const {
+      return !absent.empty() || !present.empty() || !absent_links.empty() || !present_links.empty();
+    }
+    NVCC_GUARD_FIELDS(path, stamp, files, absent, present, absent_links, present_links)
   };
 
   // A file whose size and modification time the result shows, as a cubin's line table does.
@@ -57,7 +64,7 @@ struct Snapshot {
   NVCC_GUARD_FIELDS(folders, dated)
 };
 
-// Large files' digests come from the daemon.
+// Large files' digests come from the daemon. Several threads may call it.
 using Digester =
     std::function<std::optional<base::Digest>(const std::string& path, const base::FileStatus&)>;
 

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "nvcc_guard/base/codec.hpp"
 #include "nvcc_guard/base/strings.hpp"
 
 namespace nvcc_guard::cache {
@@ -18,6 +19,17 @@ struct SourceScan {
   bool reads_clock = false;
   // .incbin and its kin, whose files no line marker shows.
   bool embeds_files = false;
+
+  NVCC_GUARD_FIELDS(quoted, angled, computes_header_names, reads_clock, embeds_files)
+};
+
+// What was learnt by reading a file, good while its stamp stays the same.
+struct KnownSource {
+  std::uint64_t stamp = 0;
+  base::Digest content;
+  SourceScan scan;
+
+  NVCC_GUARD_FIELDS(stamp, content, scan)
 };
 
 SourceScan scan_source(std::string_view text);

@@ -1,10 +1,12 @@
 // Making a Snapshot once a compile is done.
 #pragma once
 
+#include <map>
 #include <variant>
 
 #include "nvcc_guard/cache/bypass.hpp"
 #include "nvcc_guard/cache/snapshot.hpp"
+#include "nvcc_guard/cache/source_scan.hpp"
 
 namespace nvcc_guard::cache {
 
@@ -25,8 +27,11 @@ struct Inputs {
   Inputs& operator+=(const Inputs& more);
 };
 
-// Fails if an input may have changed since `started_ns`, when the first step began to read.
+using KnownSources = std::map<std::uint64_t, KnownSource>;
+
+// Sources that `known` lacks are read, and added to it. Fails if an input may have changed since
+// `started_ns`, when the first step began to read.
 std::variant<Snapshot, Bypass> take_snapshot(const Inputs& inputs, std::int64_t started_ns,
-                                             const Digester& digest);
+                                             const Digester& digest, KnownSources& known);
 
 }  // namespace nvcc_guard::cache

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "nvcc_guard/cache/index.hpp"
+#include "nvcc_guard/cache/source_scan.hpp"
 
 namespace nvcc_guard::daemon {
 
@@ -33,6 +34,7 @@ enum class Kind : std::uint16_t {
   Report = 15,
   Stats = 16,
   Clear = 17,
+  Sources = 18,
 };
 
 struct Header {
@@ -108,6 +110,16 @@ struct FileDigest {
   using Reply = cache::KnownFile;
   cache::KnownFile file;
   NVCC_GUARD_FIELDS(file)
+};
+
+// Tells what was learnt of some sources, and asks about others by their stamps. The files of a
+// project read mostly the same headers.
+struct Sources {
+  static constexpr Kind kKind = Kind::Sources;
+  using Reply = std::vector<cache::KnownSource>;
+  std::vector<cache::KnownSource> learnt;
+  std::vector<std::uint64_t> wanted;
+  NVCC_GUARD_FIELDS(learnt, wanted)
 };
 
 // Says how many steps the wrapper runs, and that it is alive. The reply grants one more, or not.

@@ -51,6 +51,7 @@ class Service {
   Done serve(Client& client, const Store& request);
   static Done serve(Client& client, const Release& request);
   cache::KnownFile serve(Client& client, const FileDigest& request);
+  Sources::Reply serve(Client& client, const Sources& request);
   Done serve(Client& client, const Lanes& request) const;
   void serve(Client& client, const SendReport& request);
   cache::Stats serve(Client& client, const AskStats& request);
@@ -62,6 +63,9 @@ class Service {
   cache::Layout layout_;
   std::unique_ptr<cache::Index> index_;
   std::map<ClientId, Client> clients_;
+  // By stamp, and encoded, which bounds their size.
+  std::map<std::uint64_t, std::string> sources_;
+  std::size_t source_bytes_ = 0;
   std::int64_t started_ms_;
   std::int64_t last_request_ms_;
   std::optional<std::int64_t> max_bytes_;
