@@ -59,7 +59,8 @@ std::vector<Entry> Index::find(const base::Digest& key) {
 }
 
 void Index::store(const Entry& entry) {
-  const auto& [key, variant] = entry.id;
+  const auto& key = entry.id.key;
+  const auto& variant = entry.id.variant;
   database_->in_transaction([&] {
     database_->run("DELETE FROM entries WHERE key = ? AND variant = ?", key, variant);
     database_->run(

@@ -9,10 +9,10 @@ namespace nvcc_guard::driver {
 using plan::Step;
 using plan::Tool;
 
-Attempt::Attempt(plan::Unit unit, const compat::Recipe& recipe, bool fresh_stub,
-                 const Workshop& workshop, HostSteps& host)
+Attempt::Attempt(plan::Unit unit, compat::Recipe recipe, bool fresh_stub, const Workshop& workshop,
+                 HostSteps& host)
     : unit_(std::move(unit)),
-      recipe_(recipe),
+      recipe_(std::move(recipe)),
       fresh_stub_(fresh_stub),
       workshop_(workshop),
       host_(host),

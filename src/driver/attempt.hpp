@@ -16,7 +16,7 @@ class Attempt {
   using OnSetback = std::function<bool(const compat::Setback&)>;
 
   // With `fresh_stub`, the host's stub must have today's line numbers.
-  Attempt(plan::Unit unit, const compat::Recipe& recipe, bool fresh_stub, const Workshop& workshop,
+  Attempt(plan::Unit unit, compat::Recipe recipe, bool fresh_stub, const Workshop& workshop,
           HostSteps& host);
 
   void preprocess(const OnSetback& on_setback);

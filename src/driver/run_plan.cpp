@@ -145,7 +145,12 @@ class PlanRunner {
       base::print(base::Stream::Errors,
                   base::replace_all(step.echo, job_.scratch, base::folder_of(job_.scratch)));
     job_.cache.count_bypass(cache::Bypass::Link);
-    const auto status = base::run({step.arguments, job_.plan.environment});
+    base::Command command{step.arguments, job_.plan.environment};
+    if (!step.program_question.empty()) {
+      command.arguments.front() =
+          base::trim(base::run_and_capture({step.program_question, command.environment}).output);
+    }
+    const auto status = base::run(command);
     if (base::interrupted() && step.tool == plan::Tool::Linker) base::remove_file(step.output(""));
     base::throw_if_interrupted();
     if (verbose && !status.ok())

@@ -76,7 +76,8 @@ std::string last_input(const Strings& arguments) {
 }  // namespace
 
 Step classify(Strings arguments, const std::vector<Step>& earlier) {
-  Step step{.tool = tool_of(arguments, earlier), .arguments = std::move(arguments)};
+  Step step{.arguments = std::move(arguments)};
+  step.tool = tool_of(step.arguments, earlier);
   find_inputs(step, earlier);
   // Under -cuda, the host's side is only preprocessed.
   if (step.tool == Tool::Preprocessor && !step.inputs.empty()) step.tool = Tool::HostCompiler;

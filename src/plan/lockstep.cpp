@@ -16,37 +16,35 @@ bool is_lockstep(const arch::Images& images, const std::optional<arch::Target>& 
   });
 }
 
+// The same preprocessing or cicc, with files of its own.
+Step copy_of(Step step, const std::string& pipeline) {
+  step.pipeline = pipeline;
+  step.echo.clear();
+  // One cicc at most writes the module id, and the others read it.
+  if (const auto id = step.output(".module_id"); !id.empty()) {
+    std::erase(step.arguments, "--gen_module_id_file");
+    std::erase(step.outputs, id);
+    step.inputs.push_back(id);
+  }
+  auto files = step.outputs;
+  files.push_back(step.input(".ii"));
+  for (const auto* flag : {"--gen_c_file_name", "--gen_device_file_name"})
+    files.push_back(step.option(flag).value_or(""));
+  std::erase(files, "");
+  for (auto* words : {&step.arguments, &step.inputs, &step.outputs}) {
+    for (auto& word : *words) word = base::has(files, word) ? lockstep_name(word) : word;
+  }
+  return step;
+}
+
 // Adds a second preprocessing and cicc, and returns the PTX of the first.
 std::string copy_front_steps(Unit& unit, const std::string& pipeline,
                              const std::string& copy_name) {
   std::string ptx;
-  std::string preprocessed;
   for (auto step = unit.steps.begin(); step != unit.steps.end(); ++step) {
     if (step->pipeline != pipeline || step->tool == Tool::Ptxas) continue;
-    auto copy = *step;
-    copy.pipeline = copy_name;
-    copy.echo.clear();
-    if (copy.tool == Tool::Preprocessor) {
-      preprocessed = copy.outputs.front();
-      copy.rename(preprocessed, lockstep_name(preprocessed));
-    } else {
-      ptx = copy.outputs.front();
-      // One cicc at most writes the module id, and the others read it.
-      if (const auto id = copy.output(".module_id"); !id.empty()) {
-        std::erase(copy.arguments, "--gen_module_id_file");
-        std::erase(copy.outputs, id);
-        copy.inputs.push_back(id);
-      }
-      auto files = copy.outputs;
-      files.push_back(preprocessed);
-      for (const auto* flag : {"--gen_c_file_name", "--gen_device_file_name"}) {
-        if (const auto file = copy.option(flag)) files.push_back(*file);
-      }
-      for (auto* words : {&copy.arguments, &copy.inputs, &copy.outputs}) {
-        for (auto& word : *words) word = base::has(files, word) ? lockstep_name(word) : word;
-      }
-    }
-    step = unit.steps.insert(step + 1, copy);
+    if (step->tool == Tool::Cicc) ptx = step->outputs.front();
+    step = unit.steps.insert(step + 1, copy_of(*step, copy_name));
   }
   return ptx;
 }

@@ -9,7 +9,6 @@ using base::Failure;
 
 constexpr std::string_view kPrompt = "#$ ";
 constexpr std::string_view kFilter = "-- Filter Dependencies --";
-constexpr std::string_view kAskForArchiver = " -print-prog-name=ar`\"";
 constexpr std::string_view kArchMacro = "-D__CUDA_ARCH__=";
 
 bool is_assignment(std::string_view line) {
@@ -72,17 +71,23 @@ class LineReader {
   }
 
   std::optional<Step> read_command(std::string_view line) {
-    // The one command substitution that nvcc writes itself. Without -B, gcc answers "ar".
-    const auto question = line.find(kAskForArchiver);
-    const bool archives = line.starts_with("\"`gcc") && question == 5;
-    const auto text = archives ? "ar" + std::string(line.substr(question + kAskForArchiver.size()))
-                               : std::string(line);
-    auto words = split_shell_words(text, [&](const std::string& name) {
+    // The one command substitution that nvcc writes itself.
+    const auto end = line.starts_with("\"`") ? line.find("`\"") : std::string_view::npos;
+    const bool asks = end != std::string_view::npos && end > 1 &&
+                      line.substr(0, end).ends_with(" -print-prog-name=ar");
+    const auto question = asks ? split(line.substr(2, end - 2)) : Strings{};
+    auto words = asks ? split("ar" + std::string(line.substr(end + 2))) : split(line);
+    if (!question || !words || words->empty()) return std::nullopt;
+    auto step = classify(std::move(*words), steps_);
+    step.program_question = *question;
+    return step;
+  }
+
+  std::optional<Strings> split(std::string_view text) {
+    return split_shell_words(text, [&](const std::string& name) {
       if (!base::has(own_variables_, name)) plan_.expands_variables = true;
       return plan_.environment.get(name);
     });
-    if (!words || words->empty()) return std::nullopt;
-    return classify(std::move(*words), steps_);
   }
 
   Plan& plan_;

@@ -26,9 +26,8 @@ std::string unescape(std::string_view& text) {
   auto at = std::min({text.find('"'), text.find('\\'), text.size()});
   std::string name(text.substr(0, at));
   for (; at < text.size() && text[at] != '"'; ++at) {
-    if (text[at] != '\\' || at + 1 == text.size()) {
-      name += text[at];
-    } else if (base::is_digit(text[++at]) && at + 2 < text.size()) {
+    const bool escaped = text[at] == '\\' && at + 1 < text.size();
+    if (escaped && base::is_digit(text[++at]) && at + 2 < text.size()) {
       name +=
           static_cast<char>((text[at] - '0') * 64 + (text[at + 1] - '0') * 8 + text[at + 2] - '0');
       at += 2;

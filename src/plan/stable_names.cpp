@@ -48,7 +48,12 @@ std::vector<Rename> renames_for(const Unit& unit, const std::string& folder) {
     for (const auto& file : files) {
       const auto name = base::file_name(file);
       if (!name.starts_with(kTemporaryPrefix)) continue;
-      renames.push_back({file, base::join_path(folder, stable_name(unit, step, name))});
+      auto path = base::join_path(folder, stable_name(unit, step, name));
+      // -Xptxas -arch gives several steps the same target.
+      if (base::any_of(renames, [&](const Rename& other) { return other.to == path; })) {
+        path.insert(path.rfind('.'), '.' + std::to_string(renames.size()));
+      }
+      renames.push_back({file, path});
     }
   }
   return renames;

@@ -104,7 +104,8 @@ bool names_a_compiler(const std::string& argument, const base::Environment& envi
   const auto name = base::file_name(argument);
   if (name == base::program_name("nvcc") || name == base::program_name("nvcc-guard")) return true;
   // As in nvcc-12.4; but nvcc_test.cu is an input.
-  return name.starts_with("nvcc") && name.find_first_not_of("-.0123456789", 4) == name.npos &&
+  return name.starts_with("nvcc") &&
+         name.find_first_not_of("-.0123456789", 4) == std::string_view::npos &&
          environment.find_program(argument);
 }
 

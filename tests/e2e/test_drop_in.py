@@ -53,6 +53,7 @@ def test_cubins_and_objects_are_nvccs_on_each_toolkit(each):
         ("-optix-ir", "a.optixir"),
         ("-cubin -Xptxas -v --maxrregcount 32 -use_fast_math -w", "a.cubin"),
         ("-fatbin -arch=compute_80 -code=sm_80,sm_86,compute_80", "a.fatbin"),
+        ("-fatbin -arch=compute_80 -code=sm_80,sm_86 -Xptxas -arch=sm_86", "a.fatbin"),
         ("-dc -Xcompiler -fPIC,-Wall -t2", "a.o"),
         ("-dc -dlto -arch=sm_80 -x cu", "a.o"),
         ("-M -MT target -o out/rule", "out/rule"),
@@ -160,7 +161,8 @@ def test_separate_compilation_device_link_and_archive(work):
 
     before = work.read("link.o")
     work.write("b.cu", "__device__ int f() { return 12345; }\n")
-    work.guard("-arch=sm_35", "-rdc=true", "-lib", "b.cu", "-o", "new.a")
+    stats = work.counted("-arch=sm_35", "-rdc=true", "-ccbin=g++", "-lib", "b.cu", "-o", "new.a")
+    assert stats["bypasses"] == {"link": 1}
     os.rename(work.path / "new.a", work.path / "libb.a")
     work.guard(*link)
     assert work.read("link.o") != before

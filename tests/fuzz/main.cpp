@@ -1,5 +1,6 @@
 // libFuzzer's entry points. FUZZ_TARGET names the target, and its seeds go to FUZZ_CORPUS.
 #include <cstdint>
+#include <stdexcept>
 
 #include "nvcc_guard/base/environment.hpp"
 #include "nvcc_guard/base/files.hpp"

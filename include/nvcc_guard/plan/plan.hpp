@@ -45,6 +45,8 @@ struct Step {
   // As in "compute_80" or "sm_86".
   std::string target{};
 
+  // A command that prints the program to run in place of the first argument.
+  Strings program_question{};
   // An input that the step can start without. It is not among `inputs`.
   std::string late_input{};
 
