@@ -9,8 +9,8 @@ namespace {
 
 constexpr auto kNotFound = std::string_view::npos;
 constexpr std::array<std::string_view, 3> kClockMacros{"__TIME__", "__DATE__", "__TIMESTAMP__"};
-constexpr std::array<std::string_view, 3> kAssemblerInputs{".incbin", ".include \\\"",
-                                                           ".include\\\""};
+constexpr std::array<std::string_view, 5> kAssemblerInputs{
+    ".incbin", R"(.include \")", R"(.include\")", R"(.include ")", R"(.include")"};
 constexpr std::array<std::string_view, 6> kHeaderEndings{".h*",  ".cu*", ".in*",
                                                          ".def", ".tcc", ".ipp"};
 

@@ -26,16 +26,18 @@ class Builder {
       : started_(started_ns), digest_(digest), known_(known) {}
 
   Snapshot build(const Inputs& inputs) {
+    may_use_precompiled_ = inputs.may_use_precompiled;
     note_directives(".", scan_source(inputs.command_line_text));
     for (const auto& path : inputs.sources) read_source(path);
     include_folders_.insert(inputs.include_folders.begin(), inputs.include_folders.end());
-    for (const auto& path : beside_includer_) look_for(path);
+    for (const auto& path : beside_includer_) look_for_header(path);
     for (const auto& name : names_) look_everywhere(name);
     for (const auto& [identity, source] : sources_) account_for(source);
     for (const auto& path : inputs.others) add_other(path);
 
     Snapshot snapshot;
-    for (const auto& path : std::set(inputs.dated.begin(), inputs.dated.end())) {
+    dated_.insert(inputs.dated.begin(), inputs.dated.end());
+    for (const auto& path : dated_) {
       const auto status = base::status(path);
       if (status) require_settled(status);
       snapshot.dated.push_back(Snapshot::Dated::of(path, status));
@@ -51,6 +53,7 @@ class Builder {
   struct Source {
     std::string path;
     base::Digest content;
+    std::uint64_t size = 0;
     bool found_by_name = false;
   };
 
@@ -72,7 +75,7 @@ class Builder {
       known_[stamp] = {stamp, base::digest_of(*text), scan_source(*text)};
     }
     const auto& source = known_.at(stamp);
-    sources_.try_emplace({status.device, status.inode}, Source{path, source.content});
+    sources_.try_emplace({status.device, status.inode}, Source{path, source.content, status.size});
     note_directives(std::string(base::folder_of(path)), source.scan);
   }
 
@@ -86,7 +89,7 @@ class Builder {
   }
 
   void look_everywhere(const std::string& name) {
-    for (const auto& folder : include_folders_) look_for(base::join_path(folder, name));
+    for (const auto& folder : include_folders_) look_for_header(base::join_path(folder, name));
   }
 
   // The main source, or a header whose name a macro put together: each way to spell it counts.
@@ -157,6 +160,27 @@ class Builder {
     return &(folders_[path] = {path, status->settled_before(now) ? status->stamp() : kNoStamp});
   }
 
+  // Under #pragma once, gcc passes over a header with the contents and time of one that it has
+  // read.
+  void add_if_twin(const std::string& path, const FileStatus& status) {
+    for (const auto& [identity, source] : sources_) {
+      if (source.size != status.size || digest_(path, status) != source.content) continue;
+      add_file(path, source.content, status);
+      dated_.insert({path, source.path});
+      return;
+    }
+  }
+
+  void look_for_header(const std::string& path) {
+    look_for(path);
+    if (!may_use_precompiled_) return;
+    // gcc takes it even with no header beside it, and lists nothing that it was made from.
+    const auto precompiled = path + ".gch";
+    look_for(precompiled);
+    if (looked_for_.contains(precompiled) && base::status(precompiled))
+      throw Refusal{Bypass::PrecompiledHeader};
+  }
+
   void look_for(const std::string& path) {
     if (path.find('\n') != std::string::npos) throw Refusal{Bypass::InputUnreadable};
     auto* folder = find_folder(std::string(base::folder_of(path)));
@@ -172,11 +196,7 @@ class Builder {
     }
 
     // It may have appeared after the preprocessor looked.
-    if (status && status->type == FileType::Regular) {
-      require_settled(status);
-      // gcc lists neither such a header nor what it includes.
-      if (base::status(path + ".gch")) throw Refusal{Bypass::PrecompiledHeader};
-    }
+    if (status && status->type == FileType::Regular) add_if_twin(path, require_settled(status));
     auto& present = is_link ? folder->present_links : folder->present;
     auto& absent = is_link ? folder->absent_links : folder->absent;
     (status ? present : absent).append(base::file_name(path)) += '\n';
@@ -188,6 +208,8 @@ class Builder {
   std::map<std::pair<std::uint64_t, std::uint64_t>, Source> sources_;
   std::set<std::string> read_;
   std::set<std::string> others_;
+  bool may_use_precompiled_ = false;
+  std::set<std::string> dated_;
   std::set<std::string> names_;
   std::set<std::string> beside_includer_;
   std::set<std::string> include_folders_;
@@ -203,6 +225,7 @@ Inputs& Inputs::operator+=(const Inputs& more) {
   base::append(include_folders, more.include_folders);
   command_line_text += more.command_line_text;
   base::append(others, more.others);
+  may_use_precompiled = may_use_precompiled || more.may_use_precompiled;
   base::append(dated, more.dated);
   return *this;
 }

@@ -109,9 +109,12 @@ std::optional<Recipe> corrected_recipe(const Recipe& recipe, const Surveyor& as_
     // One that stands in for an old target never had the newer code.
     if (recipe.mode(pipeline.name) != WarpMode::Lockstep || pipeline.lockstep) continue;
     const auto& before = as_requested(pipeline.name);
-    if (!as_repaired(pipeline.name).lacks_code_of(before)) continue;
-    next.modes[pipeline.name] =
-        before.dispatches_on_ptx_target ? WarpMode::Synchronised : WarpMode::LockstepLabel;
+    const auto& after = as_repaired(pipeline.name);
+    // A host that goes by ptxVersion expects the values of the target that it finds there.
+    if (before.reads_ptx_version ? !after.lacks_code_of(before) : !after.differs_from(before))
+      continue;
+    const bool must_agree = before.uses_cub || before.reads_ptx_version;
+    next.modes[pipeline.name] = must_agree ? WarpMode::Synchronised : WarpMode::LockstepLabel;
   }
   return next == recipe ? std::nullopt : std::optional(next);
 }

@@ -60,10 +60,12 @@ policy::Findings findings_for(const Recipe& recipe, const Circumstances& circums
                             ? "the program's own operators are used in place of the toolkit's"
                             : "the program's own " + name + " is used in place of the toolkit's"});
   }
-  if (recipe.bounds_shim) {
+  // Without PTX to look at, the shim is a precaution, and does only what nvlink would have done.
+  const auto has_ptx = [](const plan::Step& step) { return step.has("-olto"); };
+  if (recipe.bounds_shim && base::any_of(unit.steps, has_ptx)) {
     findings.push_back(
         {Severity::Note, "launch-bounds-dropped",
-         "in LTO code, any launch bounds that ask for more than the target can hold are left out; "
+         "in LTO code, launch bounds that ask for more than the target can hold are left out; "
          "NVCC_GUARD_LAUNCH_BOUNDS=off leaves them to nvlink"});
   }
   if (recipe.ldg_shim) {

@@ -49,45 +49,80 @@ std::string with_other_names(std::string text) {
   return text;
 }
 
+template <class Items>
+bool lacks_any(const Survey& now, const Survey& before, Items Survey::File::*member) {
+  return base::any_of(before.files, [&](const auto& entry) {
+    const Items& old_items = entry.second.*member;
+    const auto found = now.files.find(entry.first);
+    // The toolkit's headers include different system headers for different targets.
+    if (found == now.files.end()) return !entry.second.system_header && !old_items.empty();
+    const Items& items = found->second.*member;
+    return !std::includes(items.begin(), items.end(), old_items.begin(), old_items.end());
+  });
+}
+
+template <class Items>
+void sort_uniquely(Items& items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
 }  // namespace
 
 bool Survey::lacks_code_of(const Survey& before) const {
-  return base::any_of(before.files, [&](const auto& entry) {
-    const auto& [name, old_file] = entry;
-    const auto found = files.find(name);
-    // The toolkit's headers include different system headers for different targets.
-    if (found == files.end()) return !old_file.system_header && !old_file.lines.empty();
-    const auto& lines = found->second.lines;
-    return !std::includes(lines.begin(), lines.end(), old_file.lines.begin(), old_file.lines.end());
-  });
+  return lacks_any(*this, before, &File::lines);
+}
+
+bool Survey::differs_from(const Survey& before) const {
+  return lacks_any(*this, before, &File::texts);
 }
 
 Survey survey(const std::vector<plan::Region>& regions, const Strings& foreign_folders) {
   Survey result;
   for (const auto& region : regions) {
-    if (region.opened && region.file.ends_with("util_device.cuh"))
-      result.dispatches_on_ptx_target = true;
+    if (region.opened && region.file.ends_with("util_device.cuh")) result.uses_cub = true;
     if (is_foreign(region, foreign_folders)) continue;
     result.uses_maskless = result.uses_maskless || uses_maskless(region);
+    result.reads_ptx_version =
+        result.reads_ptx_version || base::contains_word(region.text, "ptxVersion");
     auto& file = result.files[region.file];
     if (region.opened) file.system_header = region.system_header;
     auto number = region.first_line;
     for (auto rest = region.text; !rest.empty(); ++number) {
-      if (!base::trim(base::take_line(rest)).empty()) file.lines.push_back(number);
+      const auto line = base::trim(base::take_line(rest));
+      if (line.empty()) continue;
+      file.lines.push_back(number);
+      file.texts.push_back(std::hash<std::string_view>()(line) + static_cast<std::size_t>(number));
     }
   }
   for (auto& [name, file] : result.files) {
-    std::sort(file.lines.begin(), file.lines.end());
-    file.lines.erase(std::unique(file.lines.begin(), file.lines.end()), file.lines.end());
+    sort_uniquely(file.lines);
+    sort_uniquely(file.texts);
   }
   return result;
 }
 
-bool names_maskless_intrinsic(std::string_view text) {
+bool names_maskless_intrinsic(std::string_view diagnostics) {
   return base::any_of(intrinsics(), [&](const base::Row& row) {
-    return is_reserved(row[0]) ? base::contains_word(text, row[0])
-                               : base::contains(text, '"' + std::string(row[0]) + '"');
+    return is_reserved(row[0]) ? base::contains_word(diagnostics, row[0])
+                               : base::contains(diagnostics, '"' + std::string(row[0]) + '"');
   });
+}
+
+bool deprecates_maskless_intrinsic(std::string_view diagnostics) {
+  return base::any_of(base::split(diagnostics, "\n"), [](const std::string& line) {
+    return base::contains(line, "was declared deprecated") && base::contains(line, "_sync()") &&
+           names_maskless_intrinsic(line);
+  });
+}
+
+Strings maskless_calls(std::string_view source) {
+  const auto code = without_comments(source);
+  Strings names;
+  for (const auto& row : intrinsics()) {
+    if (is_reserved(row[0]) && calls(code, row[0])) names.emplace_back(row[0]);
+  }
+  return names;
 }
 
 std::string rename_toolkit_intrinsics(const std::vector<plan::Region>& regions,

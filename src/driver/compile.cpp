@@ -14,6 +14,13 @@ using cache::Bypass;
 using cmdline::Invocation;
 using cmdline::Role;
 
+// An options file may be a pipe, and the command may be parsed twice.
+std::optional<std::string> read_once(const std::string& path, std::size_t limit) {
+  static std::map<std::string, std::optional<std::string>> texts;
+  if (!texts.contains(path)) texts[path] = base::read_file(path, limit);
+  return texts[path];
+}
+
 // We read back what a step wrote, which a stream does not allow.
 bool writes_to_stream(const Invocation& invocation) {
   auto outputs = invocation.values("output-file");
@@ -109,7 +116,7 @@ class Compilation {
 
   policy::Decision decide(const toolkit::Toolkit& toolkit, const toolkit::Machine& machine) {
     if (!toolkit.new_options.empty()) {
-      auto reread = cmdline::parse(given_, base::read_file, toolkit.new_options);
+      auto reread = cmdline::parse(given_, read_once, toolkit.new_options);
       if (!reread) hand_over(Bypass::Malformed);
       invocation_ = std::move(*reread);
     }
@@ -156,7 +163,7 @@ class Compilation {
   [[noreturn]] void hand_over(Bypass reason) {
     cache_.disable(reason);
     cache_.report({});
-    nvcc_.hand_over();
+    nvcc_.hand_over(invocation_);
   }
 
   const Nvcc& nvcc_;
@@ -183,14 +190,14 @@ int compile(Strings arguments, const Settings& settings, const base::Environment
   if (settings.disable || toolkit::called_by_own_nvcc(environment)) {
     Nvcc(toolkit::locate(hints, {}, environment), given, environment).hand_over();
   }
-  auto invocation = cmdline::parse(given, base::read_file);
+  auto invocation = cmdline::parse(given, read_once);
   const Nvcc nvcc(toolkit::locate(hints, invocation ? *invocation : Invocation{}, environment),
                   given, environment);
   if (!invocation || policy::is_query(*invocation)) {
     CacheSession cache(settings, environment);
     cache.disable(invocation ? Bypass::Query : Bypass::Malformed);
     cache.report({});
-    nvcc.hand_over();
+    invocation ? nvcc.hand_over(*invocation) : nvcc.hand_over();
   }
   return Compilation(nvcc, given, std::move(*invocation), settings, environment).run();
 }

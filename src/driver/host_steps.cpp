@@ -103,6 +103,7 @@ void HostSteps::add_inputs(const Step& step, StepResult& result) {
   }
   auto& inputs = result.inputs;
   inputs.include_folders = compiler->include_folders;
+  inputs.may_use_precompiled = step.tool == plan::Tool::HostCompiler && !step.source.empty();
   inputs.command_line_text = as_directives(step, workshop_.job.scratch);
   base::append(inputs.others, compiler->programs);
 }

@@ -1,9 +1,12 @@
 #include "nvcc.hpp"
 
+#include <cstdlib>
+
 #include "job.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/compat/recipe.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 
@@ -34,6 +37,18 @@ base::Command Nvcc::command(const cmdline::Invocation& invocation,
 }
 
 void Nvcc::hand_over() const { base::become(command(given_)); }
+
+void Nvcc::hand_over(const cmdline::Invocation& invocation) const {
+  if (!base::any_of(invocation.arguments,
+                    [](const cmdline::Argument& one) { return one.from_file; }))
+    hand_over();
+  base::catch_interrupts();
+  const auto run_with_copies = [&] {
+    const base::TemporaryFolder scratch(base::temporary_folder(environment_));
+    return run(invocation, scratch.path());
+  };
+  std::_Exit(run_with_copies());
+}
 
 int Nvcc::run(const cmdline::Invocation& invocation, const std::string& scratch) const {
   const auto status = base::run(command(invocation, scratch));
@@ -68,11 +83,15 @@ cmdline::Invocation with_shims(const policy::Decision& decision, const toolkit::
   Strings macros;
   if (settings.launch_bounds != policy::BoundsSetting::Off)
     macros = compat::launch_bounds_macros(decision.images, toolkit);
-  const bool maskless = base::any_of(sources, [](const std::string& source) {
-    return base::is_regular_file(source) &&
-           compat::names_maskless_intrinsic(base::read_file(source).value_or(""));
-  });
-  if (maskless) macros.emplace_back("__NVCC_GUARD_VOTE_MACROS");
+  Strings called;
+  for (const auto& source : sources) {
+    if (base::is_regular_file(source))
+      base::append(called, compat::maskless_calls(base::read_file(source).value_or("")));
+  }
+  const bool maskless = !called.empty();
+  if (base::any_of(called, [](const std::string& name) { return !name.starts_with("__shfl"); })) {
+    macros.emplace_back("__NVCC_GUARD_VOTE_MACROS");
+  }
   for (const auto& macro : macros)
     invocation.arguments.push_back(cmdline::make_option("define-macro", macro));
   invocation.arguments.push_back(

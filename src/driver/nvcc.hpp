@@ -18,6 +18,8 @@ class Nvcc {
 
   // Becomes nvcc, with the command as it was given.
   [[noreturn]] void hand_over() const;
+  // The same, but safe where we have drained an options file that is a pipe.
+  [[noreturn]] void hand_over(const cmdline::Invocation& invocation) const;
 
   // `scratch` takes any options files. Returns the exit status.
   int run(const cmdline::Invocation& invocation, const std::string& scratch) const;

@@ -34,7 +34,7 @@ bool gives_ptx(const Step& step) { return !step.has("-lto") && !step.has("--emit
 
 bool has_maskless_code(const Step& step, const StepResult& result, const std::string& ptx) {
   // With no PTX to look at, it shows in warnings: the toolkit's votes are declared deprecated.
-  if (!gives_ptx(step)) return compat::names_maskless_intrinsic(result.transcript.errors);
+  if (!gives_ptx(step)) return compat::deprecates_maskless_intrinsic(result.transcript.errors);
   return compat::has_maskless_opcode(ptx) &&
          compat::has_maskless_opcode(compat::without_comments(ptx));
 }

@@ -145,6 +145,8 @@ class PlanRunner {
       base::print(base::Stream::Errors,
                   base::replace_all(step.echo, job_.scratch, base::folder_of(job_.scratch)));
     job_.cache.count_bypass(cache::Bypass::Link);
+    // nvcc does this without a word in its plan; ar would keep the old members.
+    if (step.archives()) base::remove_file(step.output(""));
     base::Command command{step.arguments, job_.plan.environment};
     if (!step.program_question.empty()) {
       command.arguments.front() =

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "keys.hpp"
+#include "named_files.hpp"
 #include "nvcc_guard/base/capture.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
@@ -17,26 +18,6 @@ using plan::Tool;
 // How the front end, ptxas and a preprocessor end a list of errors in the code.
 constexpr std::array<std::string_view, 4> kVerdicts{
     " detected in the compilation of ", "Error limit reached", "aborted due to errors", "#error"};
-
-// These name the source for messages and symbols, but nothing opens it.
-bool only_names_source(std::string_view flag) {
-  return flag.starts_with("--orig_src_") || flag.starts_with("--ident");
-}
-
-// A user's -Xptxas and its kin can name any file, to read or to write. One that is written is
-// newer than the compile, which keeps the result out of the cache.
-Strings files_named_by(const Step& step, const std::string& scratch) {
-  Strings files;
-  for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
-    if (only_names_source(*word) || only_names_source(*(word - 1))) continue;
-    const auto path = word->starts_with('-') ? word->substr(word->find('=') + 1) : *word;
-    if (!base::is_inside(path, scratch) && !base::has(step.outputs, path) &&
-        !base::has(step.inputs, path) && path != step.late_input && base::is_regular_file(path)) {
-      files.push_back(path);
-    }
-  }
-  return files;
-}
 
 class Runner {
  public:

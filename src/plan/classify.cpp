@@ -82,6 +82,7 @@ Step classify(Strings arguments, const std::vector<Step>& earlier) {
   // Under -cuda, the host's side is only preprocessed.
   if (step.tool == Tool::Preprocessor && !step.inputs.empty()) step.tool = Tool::HostCompiler;
   find_outputs(step);
+  if (step.archives()) step.outputs = {step.arguments[2]};
   std::erase_if(step.inputs, [&](const auto& path) { return base::has(step.outputs, path); });
   if (step.tool == Tool::HostCompiler) find_included_inputs(step, earlier);
 

@@ -94,7 +94,10 @@ TEST_CASE("only the program's own files count in a survey") {
 TEST_CASE("a survey notices code that a lower target leaves out") {
   const auto both = survey_of("# 1 \"a.cu\"\na<900>();\nb();\n");
   CHECK(survey_of("# 1 \"a.cu\"\na<610>();\n\nc();\n").lacks_code_of(both));
-  CHECK_FALSE(survey_of("# 1 \"a.cu\"\na<610>();\nb();\nc();\n").lacks_code_of(both));
+  const auto other_value = survey_of("# 1 \"a.cu\"\na<610>();\nb();\nc();\n");
+  CHECK_FALSE(other_value.lacks_code_of(both));
+  CHECK(other_value.differs_from(both));
+  CHECK_FALSE(survey_of("# 1 \"a.cu\"\na<900>();\nb();\nc();\n").differs_from(both));
 }
 
 }  // namespace nvcc_guard::test

@@ -237,3 +237,21 @@ def test_a_terminal_gets_nvccs_colours_and_a_log_does_not(work):
     assert on_terminal(GUARD) == expected
     assert work.guard(*arguments).stderr == work.nvcc(*arguments).stderr
     assert on_terminal(GUARD) == expected
+
+
+def test_an_archive_starts_empty(work):
+    for name in ("old", "new"):
+        work.write(f"{name}.cpp", f"int {name}_function;\n")
+        work.guard("-lib", f"{name}.cpp", "-o", "n.a")
+    assert (b"old_function" in work.read("n.a"), b"new_function" in work.read("n.a")) == (
+        False,
+        True,
+    )
+
+
+def test_an_options_file_may_be_a_pipe(work):
+    work.write("a.cpp", MAIN)
+    work.run(
+        "bash", "-c", "nvcc-guard -optf <(echo -c a.cpp) && nvcc-guard a.o -optf <(echo -o main)"
+    )
+    work.run("./main")

@@ -108,8 +108,9 @@ def test_ptxas_flags_and_a_file_that_ptxas_reads(work):
     work.write("a.cu", KERNEL)
     assert "registers" not in work.guard("-cubin", "a.cu").stderr
     assert "registers" in work.guard("-cubin", "a.cu", PTXAS_FLAGS="-v").stderr
+    work.write("more", "--options-file inner")
     for flag in ("-O1", "-v"):
-        work.write("more", flag)
+        work.write("inner", flag)
         done = work.guard("-cubin", "a.cu", "-Xptxas=--options-file=more")
         assert ("registers" in done.stderr) == (flag == "-v")
 
@@ -226,12 +227,14 @@ def test_the_clock(work):
     assert work.read("a.o") != first
 
 
-def test_a_precompiled_header(work):
+@pytest.mark.parametrize("folder", ["late", "early"])
+def test_a_precompiled_header(work, folder):
+    (work.path / "early").mkdir()
     work.write("a.cpp", '#include "h.h"\nint MARK;\n')
     for text in (OLD, NEW):
-        work.write("h.h", text)
-        work.run("g++", "-x", "c++-header", "h.h")
-        work.guard("-c", "a.cpp")
+        work.write("late/h.h", text)
+        work.run("g++", "-x", "c++-header", "late/h.h", "-o", f"{folder}/h.h.gch")
+        work.guard("-c", "a.cpp", "-Iearly", "-Ilate")
         assert text.split()[-1].encode() in work.read("a.o")
 
 
@@ -310,3 +313,25 @@ def test_a_thin_archive(work):
             work.run("ar", "crT", "thin.a", "a.o")
         stats = work.counted("-dlink", "thin.a", "-o", "link.o", ok=None)
         assert stats["hits"] == 0
+
+
+def test_a_header_that_pragma_once_passed_over(work):
+    for name in ("one/h.h", "two/h.h"):
+        os.utime(work.write(name, "#pragma once\n" + OLD), (1e9, 1e9))
+    work.write("a.cu", '#include "one/h.h"\n#include "two/h.h"\n' + USE)
+    check(work, lambda: work.write("two/h.h", "#undef MARK\n" + NEW))
+
+
+def test_an_edit_to_a_ptx_input_that_leaves_its_cubin_alone(work):
+    for version in ("8.0", "8.1"):
+        work.write("a.ptx", f".version {version}\n.target sm_75\n.address_size 64\n")
+        work.guard("-fatbin", "--no-compress", "a.ptx")
+        assert f".version {version}".encode() in work.read("a.fatbin")
+
+
+def test_a_file_that_the_assembler_includes(work):
+    work.write("a.cpp", 'asm(R"(.include "more.s")");\n')
+    for mark in ("mark_old", "mark_new"):
+        work.write("more.s", f"{mark}:\n")
+        work.guard("-c", "a.cpp")
+        assert mark.encode() in work.read("a.o")

@@ -20,10 +20,9 @@ def kept_targets(workspace):
 
 
 def test_maskless_code_gets_lockstep_and_no_warnings_on_each_toolkit(each):
-    each.write("a.cu", SHUFFLE + VOTE.replace(" k(", " v(") + SHOW_ARCH)
+    each.write("a.cu", SHUFFLE + VOTE.replace(" k(", " v("))
     done = each.guard("-arch=sm_90", "-cubin", "--keep", "-Werror=all-warnings", "a.cu")
     assert ptx_target(each.text("a.ptx")) == "sm_61"
-    assert "arch = 610" in each.text("a.ptx")
     assert done.stderr.splitlines() == own_lines(done)
 
 
@@ -34,7 +33,8 @@ def test_other_ptxas_warnings_are_still_errors(work):
 
 
 def test_an_old_target_keeps_lockstep_even_with_no_intrinsic(work):
-    assert ptx_target(ptx(work, KERNEL, "-arch=sm_35")) == "sm_61"
+    text = ptx(work, KERNEL + SHOW_ARCH, "-arch=sm_35")
+    assert (ptx_target(text), "arch = 610" in text) == ("sm_61", True)
     assert ptx_target(ptx(work, KERNEL, "-arch=sm_70")) == "sm_75"
 
 
@@ -79,8 +79,9 @@ def test_the_warp_setting_decides(work):
     assert (ptx_target(text), "vote.sync.ballot" in text) == ("sm_75", True)
 
 
-def test_lto_gets_masks(work):
-    work.write("a.cu", SHUFFLE)
+@pytest.mark.parametrize("source", [SHUFFLE, VOTE])
+def test_lto_gets_masks(work, source):
+    work.write("a.cu", source)
     done = work.guard("-dc", "-gencode=arch=compute_80,code=lto_80", "a.cu")
     assert "LTO and OptiX code cannot ask for them" in done.stderr
 
@@ -139,3 +140,23 @@ def test_own_half_operators_and_atomics_win_on_each_toolkit(each):
     text = ptx(each, source, "-arch=sm_75")
     assert ("1234" in text, "4321" in text, "atom." in text) == (True, True, False)
     each.guard("-arch=sm_75", "-c", "a.cu")
+
+
+def test_values_chosen_by_the_target_stay_unless_the_host_goes_by_the_ptx(work):
+    text = ptx(work, SHUFFLE + SHOW_ARCH, "-arch=sm_80")
+    assert (ptx_target(text), "arch = 800" in text) == ("sm_61", True)
+    asks = "int version(cudaFuncAttributes &a) { return a.ptxVersion; }\n"
+    text = ptx(work, SHUFFLE + SHOW_ARCH + asks, "-arch=sm_80")
+    assert (ptx_target(text), "arch = 610" in text) == ("sm_61", True)
+
+
+@pytest.mark.parametrize(
+    "flags", ["-optix-ir", "-dc -gencode=arch=compute_80,code=lto_80", "-ptx --time t.csv"]
+)
+def test_modern_code_that_only_looks_old_is_left_alone(work, flags):
+    work.write(
+        "a.cu",
+        '#include <cuda/std/type_traits>\nconst char *mode = "all"; // Not __any(p).\n'
+        "__global__ void __launch_bounds__(128) k(int *p) { int all; *p = 1; }\n",
+    )
+    assert own_lines(work.guard(*flags.split(), "a.cu")) == []

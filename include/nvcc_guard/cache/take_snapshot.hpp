@@ -22,6 +22,8 @@ struct Inputs {
   Strings others;
   // Files whose size and time were read.
   Strings dated;
+  // The host compiler was given a source itself, and not what a preprocessor made of it.
+  bool may_use_precompiled = false;
 
   bool empty() const { return sources.empty() && others.empty() && dated.empty(); }
   Inputs& operator+=(const Inputs& more);

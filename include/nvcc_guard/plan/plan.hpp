@@ -53,6 +53,9 @@ struct Step {
   // The word after the last `flag`, or what follows its "=".
   std::optional<std::string> option(std::string_view flag) const;
   bool has(std::string_view flag) const { return base::has(arguments, flag); }
+  bool archives() const {
+    return tool == Tool::Linker && arguments.size() > 2 && arguments[1] == "cr";
+  }
   // Changes every mention of a file.
   void rename(const std::string& from, const std::string& to);
   // The input or output with this ending; empty if there is none.
