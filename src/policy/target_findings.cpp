@@ -55,9 +55,11 @@ Finding targets_chosen(TargetMode mode, const Images& result) {
 }
 
 Finding gpus_lost(const std::vector<Capability>& lost, const Toolkit& toolkit) {
+  const auto desktop = std::find_if_not(lost.rbegin(), lost.rend(), arch::is_tegra);
+  const auto likeliest = desktop == lost.rend() ? lost.back() : *desktop;
   return {Severity::Warning, "gpus-lost",
           format("the result will not run on GPUs of capability {}, which the build asked for; {}",
-                 arch::dotted(lost), way_to_build_for(lost.back(), toolkit)),
+                 arch::dotted(lost), way_to_build_for(likeliest, toolkit)),
           true};
 }
 

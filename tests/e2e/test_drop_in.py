@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from workspace import GUARD, KERNEL, MAIN, SHUFFLE, gencode, own_lines, ptx_target
+from workspace import GUARD, KERNEL, MAIN, SHUFFLE, gencode, own_lines, ptx_target, toolkit
 
 MODERN = """
 #include <cstdio>
@@ -53,7 +53,6 @@ def test_cubins_and_objects_are_nvccs_on_each_toolkit(each):
         ("-optix-ir", "a.optixir"),
         ("-cubin -Xptxas -v --maxrregcount 32 -use_fast_math -w", "a.cubin"),
         ("-fatbin -arch=compute_80 -code=sm_80,sm_86,compute_80", "a.fatbin"),
-        ("-fatbin -arch=compute_80 -code=sm_80,sm_86 -Xptxas -arch=sm_86", "a.fatbin"),
         ("-dc -Xcompiler -fPIC,-Wall -t2", "a.o"),
         ("-dc -dlto -arch=sm_80 -x cu", "a.o"),
         ("-M -MT target -o out/rule", "out/rule"),
@@ -255,3 +254,10 @@ def test_an_options_file_may_be_a_pipe(work):
         "bash", "-c", "nvcc-guard -optf <(echo -c a.cpp) && nvcc-guard a.o -optf <(echo -o main)"
     )
     work.run("./main")
+
+
+def test_a_target_given_to_ptxas_overrides_several_steps(bare):
+    # From 13.0 on, fatbinary refuses the result.
+    bare.use(toolkit("12.0")).write("a.cu", KERNEL)
+    flags = ["-fatbin", "-arch=compute_80", "-code=sm_80,sm_86", "-Xptxas=-arch=sm_86", "a.cu"]
+    compare(bare, flags, "a.fatbin", bare.read)

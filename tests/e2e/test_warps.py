@@ -154,9 +154,10 @@ def test_values_chosen_by_the_target_stay_unless_the_host_goes_by_the_ptx(work):
     "flags", ["-optix-ir", "-dc -gencode=arch=compute_80,code=lto_80", "-ptx --time t.csv"]
 )
 def test_modern_code_that_only_looks_old_is_left_alone(work, flags):
+    cccl = "" if "optix" in flags else "#include <cuda/std/type_traits>\n"
     work.write(
         "a.cu",
-        '#include <cuda/std/type_traits>\nconst char *mode = "all"; // Not __any(p).\n'
+        cccl + 'const char *mode = "all"; // Not __any(p).\n'
         "__global__ void __launch_bounds__(128) k(int *p) { int all; *p = 1; }\n",
     )
     assert own_lines(work.guard(*flags.split(), "a.cu")) == []
