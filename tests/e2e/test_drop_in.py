@@ -256,8 +256,7 @@ def test_an_options_file_may_be_a_pipe(work):
     work.run("./main")
 
 
-def test_a_target_given_to_ptxas_overrides_several_steps(bare):
-    # From 13.0 on, fatbinary refuses the result.
+def test_a_target_given_to_ptxas_fails_as_with_nvcc(bare):
     bare.use(toolkit("12.0")).write("a.cu", KERNEL)
     flags = ["-fatbin", "-arch=compute_80", "-code=sm_80,sm_86", "-Xptxas=-arch=sm_86", "a.cu"]
-    compare(bare, flags, "a.fatbin", bare.read)
+    assert bare.guard(*flags, ok=False).stderr == bare.nvcc(*flags, ok=False).stderr
