@@ -37,10 +37,12 @@ include(src/libraries.cmake)
 add_subdirectory(src)
 
 # The wrapper finds its shims at ../share/nvcc-guard/shims, in the build tree as when installed.
-file(GLOB_RECURSE shims CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" shims/*)
+file(GLOB_RECURSE shims CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" shims/*.h)
 foreach(shim IN LISTS shims)
   configure_file("${shim}" "share/nvcc-guard/${shim}" COPYONLY)
 endforeach()
+
+include(shims/moved_headers.cmake)
 
 include(packaging/install.cmake)
 if(NVCC_GUARD_TESTS)

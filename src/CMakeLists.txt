@@ -36,3 +36,13 @@ add_executable(nvcc-guard cli/wrapper_main.cpp)
 add_executable(nvcc-guardd cli/daemon_main.cpp)
 target_link_libraries(nvcc-guard PRIVATE cli)
 target_link_libraries(nvcc-guardd PRIVATE driver)
+
+# It is loaded into every process of a build, so it brings no sanitizer and no C++ library along.
+add_library(nvcc-guard-run MODULE preload/preload_posix.cpp)
+set_target_properties(nvcc-guard-run PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/nvcc-guard" )
+target_include_directories(nvcc-guard-run PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_compile_options(nvcc-guard-run PRIVATE -fno-exceptions -fno-threadsafe-statics -fno-sanitize=all -O2)
+target_link_options(nvcc-guard-run PRIVATE -fno-sanitize=all -Wl,--no-undefined)
+target_link_libraries(nvcc-guard-run PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(nvcc-guard nvcc-guard-run)

@@ -16,7 +16,11 @@ int version_command(const Context& context) {
   return 0;
 }
 
-constexpr std::array<Subcommand, 5> kSubcommands{{
+constexpr std::array<Subcommand, 7> kSubcommands{{
+    {"run", "run -- COMMAND...", "Run a build with all its nvcc, gcc and clang calls guarded",
+     run_command},
+    {"env", "env [--fish|--plain]", "Print variables that do the same for a shell or CI",
+     env_command},
     {"stats", "stats [--json] [--zero]",
      "Show hits, misses and the cache's size, or zero the counts", stats_command},
     {"clear", "clear", "Remove everything from the cache", clear_command},
@@ -50,7 +54,10 @@ const Subcommand* find_subcommand(std::string_view name) {
 
 int run_subcommand(const Subcommand& subcommand, const Context& context) {
   const auto usage = base::format("usage: nvcc-guard {}\n", subcommand.usage);
-  if (base::has(context.arguments, "--help") || base::has(context.arguments, "-h")) {
+  // After its first word, run's arguments are the command's.
+  auto own = context.arguments;
+  if (subcommand.name == "run" && !own.empty()) own.resize(1);
+  if (base::has(own, "--help") || base::has(own, "-h")) {
     base::print(base::Stream::Output, base::format("{}{}.\n", usage, subcommand.summary));
     return 0;
   }

@@ -1,15 +1,29 @@
+#include "nvcc_guard/base/compiler_names.hpp"
+#include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
+#include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cli/subcommands.hpp"
 #include "nvcc_guard/driver/compile.hpp"
+#include "nvcc_guard/driver/host_compiler.hpp"
+#include "nvcc_guard/toolkit/shadow.hpp"
 
 namespace nvcc_guard::cli {
 namespace {
 
-int run(const Strings& arguments) {
-  const auto environment = base::Environment::current();
-  if (arguments.empty()) {
+// `name` is what we were started as: a link's name, or a compiler whose place we have taken.
+int run(const std::string& name, Strings arguments) {
+  auto environment = base::Environment::current();
+  toolkit::remove_interception(environment);
+  if (base::is_host_compiler(base::file_name(name))) {
+    arguments.insert(arguments.begin(), toolkit::real_host_compiler(name, environment));
+    return driver::run_host_compiler(arguments, driver::load_settings(environment), environment);
+  }
+  if (base::file_name(name) == base::program_name("nvcc") && base::has_folder(name) &&
+      base::is_program(name)) {
+    arguments.insert(arguments.begin(), name);
+  } else if (arguments.empty()) {
     base::print(base::Stream::Errors,
                 "nvcc-guard: note: give it nvcc's arguments, or see \"nvcc-guard help\" and "
                 "\"nvcc-guard version\"\n");
@@ -26,7 +40,7 @@ int main(int argc, char** argv) {
   using namespace nvcc_guard;
   int status = 1;
   try {
-    status = cli::run({argv + std::min(argc, 1), argv + argc});
+    status = cli::run(argc > 0 ? argv[0] : "", {argv + std::min(argc, 1), argv + argc});
   } catch (const base::Interrupted&) {
     status = 1;
   } catch (const std::exception& error) {

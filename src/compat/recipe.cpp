@@ -1,7 +1,5 @@
 #include "nvcc_guard/compat/recipe.hpp"
 
-#include "nvcc_guard/compat/overrides.hpp"
-
 namespace nvcc_guard::compat {
 namespace {
 
@@ -33,11 +31,11 @@ Recipe with_warp_repair(Recipe recipe, const Setback& setback, const Surveyor& a
   return recipe;
 }
 
-bool lacks_ldg(std::string_view diagnostics) {
-  return base::any_of(base::split(diagnostics, "\n"), [](const std::string& line) {
-    return base::contains(line, "__ldg") &&
-           (base::contains(line, "is undefined") || base::contains(line, "no instance of"));
-  });
+Strings preprocessor_arguments(const plan::Unit& unit) {
+  for (const auto& step : unit.steps) {
+    if (step.tool == Tool::Preprocessor) return step.arguments;
+  }
+  return {};
 }
 
 // The code needs something that GPUs with lockstep warps never had.
@@ -83,21 +81,19 @@ std::optional<Recipe> next_recipe(const Recipe& recipe, const Setback& setback,
                                   const Surveyor& as_requested,
                                   const Circumstances& circumstances) {
   const bool parsing = setback.tool == Tool::Frontend || setback.tool == Tool::Cicc;
-  if (!parsing && setback.tool != Tool::Ptxas && setback.tool != Tool::Preprocessor)
-    return std::nullopt;
   auto next = recipe;
-  if (parsing && lacks_ldg(setback.diagnostics)) next.ldg_shim = true;
-  for (const auto& name :
-       parsing ? colliding_names(setback.diagnostics) : std::set<std::string>{}) {
-    // The warp shim has its own way to make room.
-    if (!names_maskless_intrinsic('"' + name + '"')) next.overridden.insert(name);
+  if (setback.flaw == Flaw::None && setback.tool != Tool::Ptxas) {
+    choose_repairs(next.repairs,
+                   {Diagnostics(setback.diagnostics), preprocessor_arguments(circumstances.unit),
+                    setback.text},
+                   circumstances.surroundings());
   }
   if (setback.flaw == Flaw::ExcessBounds) next.bounds_shim = true;
   if (setback.flaw == Flaw::MasklessCode ||
       (parsing && !recipe.warp_shim && names_maskless_intrinsic(setback.diagnostics))) {
     next = with_warp_repair(next, setback, as_requested, circumstances);
   }
-  if (next == recipe) next = without_lockstep(next, setback);
+  if (next == recipe && setback.tool != Tool::HostCompiler) next = without_lockstep(next, setback);
   return next == recipe ? std::nullopt : std::optional(next);
 }
 

@@ -54,12 +54,6 @@ policy::Findings findings_for(const Recipe& recipe, const Circumstances& circums
     findings.push_back({Severity::Note, "warp-shim",
                         "the program's own shuffles and votes are used in place of the toolkit's"});
   }
-  for (const auto& name : recipe.overridden) {
-    findings.push_back({Severity::Note, "own-definition",
-                        name == "operator"
-                            ? "the program's own operators are used in place of the toolkit's"
-                            : "the program's own " + name + " is used in place of the toolkit's"});
-  }
   // Without PTX to look at, the shim is a precaution, and does only what nvlink would have done.
   const auto has_ptx = [](const plan::Step& step) { return step.has("-olto"); };
   if (recipe.bounds_shim && base::any_of(unit.steps, has_ptx)) {
@@ -68,10 +62,7 @@ policy::Findings findings_for(const Recipe& recipe, const Circumstances& circums
          "in LTO code, launch bounds that ask for more than the target can hold are left out; "
          "NVCC_GUARD_LAUNCH_BOUNDS=off leaves them to nvlink"});
   }
-  if (recipe.ldg_shim) {
-    findings.push_back(
-        {Severity::Note, "ldg-shim", "__ldg is a plain load where the toolkit has none"});
-  }
+  base::append(findings, describe(recipe.repairs));
   for (auto& finding : findings) finding.source = unit.source;
   return findings;
 }

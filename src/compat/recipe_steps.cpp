@@ -2,7 +2,7 @@
 
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
-#include "nvcc_guard/compat/overrides.hpp"
+
 #include "nvcc_guard/compat/recipe.hpp"
 
 namespace nvcc_guard::compat {
@@ -32,12 +32,34 @@ void add_shims(Step& step, const Recipe& recipe, const Circumstances& circumstan
       macros.emplace_back("__NVCC_GUARD_LOCKSTEP");
     force_include(step, circumstances, "nvcc_guard/warp.h", macros);
   }
-  if (recipe.ldg_shim) force_include(step, circumstances, "nvcc_guard/ldg.h", {});
+  auto surroundings = circumstances.surroundings();
+  // Under -M, a host file has only this step.
+  if (!step.has("cuda_runtime.h"))
+    surroundings.language = step.option("-x") == "c" ? Language::C : Language::Cxx;
+  mend_preprocessor_arguments(step.arguments, recipe.repairs, surroundings);
   const auto* pipeline = circumstances.unit.pipeline(step.pipeline);
   if (recipe.bounds_shim && pipeline != nullptr && gives_ir(circumstances.unit, pipeline->name)) {
     const arch::Image image{{arch::Code::Lto, pipeline->source}, pipeline->source};
     force_include(step, circumstances, "nvcc_guard/launch_bounds.h",
                   launch_bounds_macros({image}, circumstances.toolkit));
+  }
+}
+
+void follow_repairs(Step& step, const Repairs& repairs) {
+  const auto dialect = dialect_of(repairs);
+  if (step.tool == Tool::HostCompiler) {
+    mend_dialect(step.arguments, repairs, Language::Cxx);
+    // See shims/nvcc_guard/textures/registration.h.
+    if (repairs.contains("textures"))
+      step.arguments.insert(step.arguments.begin() + 1,
+                            "-D__cudaPopCallConfiguration=__nvcc_guard_pop_configuration");
+    // The generated code includes the toolkit's headers once more.
+    if (repairs.contains("toolkit-warnings"))
+      step.arguments.insert(step.arguments.begin() + 1, "-w");
+  } else if ((step.tool == Tool::Frontend || step.tool == Tool::Cicc) && !dialect.empty()) {
+    std::erase_if(step.arguments,
+                  [](const std::string& word) { return word.starts_with("--c++"); });
+    step.arguments.insert(step.arguments.begin() + 1, "--c++" + dialect);
   }
 }
 
@@ -104,10 +126,13 @@ Strings launch_bounds_macros(const arch::Images& images, const toolkit::Toolkit&
   return macros;
 }
 
-std::string text_for(const Recipe& recipe, std::string text, const Strings& foreign_folders) {
-  if (recipe.warp_shim) text = rename_toolkit_intrinsics(plan::regions_of(text), foreign_folders);
-  if (recipe.overridden.empty()) return text;
-  return make_overridable(plan::regions_of(text), foreign_folders, recipe.overridden);
+std::string text_for(const Recipe& recipe, std::string text, const Circumstances& circumstances) {
+  const auto surroundings = circumstances.surroundings();
+  if (recipe.warp_shim) {
+    const auto regions = plan::regions_of(text);
+    text = rename_toolkit_intrinsics(regions, foreign_folders(regions, surroundings));
+  }
+  return mend_text(std::move(text), recipe.repairs, surroundings);
 }
 
 plan::Unit steps_for(const Recipe& recipe, const Circumstances& circumstances) {
@@ -115,6 +140,7 @@ plan::Unit steps_for(const Recipe& recipe, const Circumstances& circumstances) {
   bool lowered = false;
   for (auto& step : unit.steps) {
     if (step.tool == Tool::Preprocessor) add_shims(step, recipe, circumstances);
+    follow_repairs(step, recipe.repairs);
     if (recipe.mode(step.pipeline) != WarpMode::Lockstep) continue;
     compile_for_lockstep_target(step, circumstances.toolkit);
     lowered = true;

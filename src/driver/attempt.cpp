@@ -9,14 +9,16 @@ namespace nvcc_guard::driver {
 using plan::Step;
 using plan::Tool;
 
-Attempt::Attempt(plan::Unit unit, compat::Recipe recipe, bool fresh_stub, const Workshop& workshop,
-                 HostSteps& host)
+Attempt::Attempt(plan::Unit unit, compat::Recipe recipe, const compat::Circumstances& circumstances,
+                 bool fresh_stub, const Workshop& workshop, HostSteps& host)
     : unit_(std::move(unit)),
       recipe_(std::move(recipe)),
+      circumstances_(circumstances),
       fresh_stub_(fresh_stub),
       workshop_(workshop),
       host_(host),
       results_(unit_.steps.size()),
+      defaults_(workshop.job, recipe_),
       scheduler_(unit_.steps, workshop.job.capacity,
                  [this](std::size_t index, Lane& lane) { return run_step(index, lane); }) {
   for (const auto& step : unit_.steps) {
@@ -30,6 +32,7 @@ void Attempt::preprocess(const OnSetback& on_setback) {
 }
 
 void Attempt::compile(const OnSetback& on_setback) {
+  defaults_.restore(unit_);
   run([](const Step& /*step*/) { return true; }, on_setback);
   for (std::size_t index = 0; index < results_.size(); ++index) {
     if (unit_.steps[index].tool == Tool::Preprocessor)
@@ -41,8 +44,16 @@ void Attempt::run(const std::function<bool(const Step&)>& chosen, const OnSetbac
   scheduler_.run(chosen, [&](std::size_t index) {
     const auto& step = unit_.steps[index];
     const auto& result = results_[index];
-    return (result.flaw != compat::Flaw::None || is_verdict(result)) &&
-           on_setback({step.tool, step.pipeline, result.transcript.errors, result.flaw});
+    // The host compiler's errors have no one ending, and a host file has had its repairs.
+    const bool by_host =
+        result.status.signal == 0 && (step.tool == Tool::Preprocessor ||
+                                      (step.tool == Tool::HostCompiler && step.source.empty()));
+    std::optional<std::string> text;
+    const auto read_text = [&]() -> const std::string& {
+      return text ? *text : text.emplace(text_of(step.pipeline));
+    };
+    return (result.flaw != compat::Flaw::None || by_host || is_verdict(result)) &&
+           on_setback({step.tool, step.pipeline, result.transcript.errors, result.flaw, read_text});
   });
 }
 
@@ -80,17 +91,16 @@ StepResult Attempt::dispatch(const Step& step, Lane& lane) {
 
 StepResult Attempt::run_preprocessor(const Step& step, Lane& lane) {
   auto result = run_tool({.step = step, .cacheable = false}, workshop_, lane);
-  if (!result.status.ok() || !(recipe_.edits_text() || workshop_.job.cache.enabled()))
-    return result;
+  if (!result.status.ok()) return result;
   const auto& path = step.outputs.front();
   auto text = base::read_file(path).value_or("");
-  auto regions = plan::regions_of(text);
   if (recipe_.edits_text()) {
-    text = compat::text_for(recipe_, text, foreign_folders(regions));
-    regions = plan::regions_of(text);
+    text = compat::text_for(recipe_, std::move(text), circumstances_);
     write_intermediate(path, text);
   }
+  defaults_.look_at(text);
   if (!workshop_.job.cache.enabled()) return result;
+  const auto regions = plan::regions_of(text);
   texts_.at(path) = plan::digest_text(text, regions);
   result.inputs.sources = plan::files_read(regions);
   if (result.inputs.sources.empty()) result.bypass = cache::Bypass::UnknownHostCompiler;
@@ -125,31 +135,18 @@ Strings Attempt::library_folders() {
   return compiler == nullptr ? Strings{} : compiler->library_folders;
 }
 
-// gcc names system headers by their real paths, where those are shorter.
-Strings Attempt::foreign_folders(const std::vector<plan::Region>& regions) const {
-  Strings folders{shim_folder()};
-  for (const auto& region : regions) {
-    if (base::file_name(region.file) != "cuda_runtime.h") continue;
-    folders.emplace_back(base::folder_of(region.file));
-    break;
+std::string Attempt::text_of(const std::string& pipeline) const {
+  for (const auto& step : unit_.steps) {
+    if (step.tool == Tool::Preprocessor && step.pipeline == pipeline)
+      return base::read_file(step.outputs.front()).value_or("");
   }
-  const auto& environment = workshop_.job.plan.environment;
-  for (const auto& word :
-       base::split(environment.get("INCLUDES") + environment.get("SYSTEM_INCLUDES"), "\"")) {
-    const auto folder = word.starts_with("-I") ? word.substr(2) : word;
-    if (const auto real = base::real_path(folder)) base::append(folders, {folder, *real});
-  }
-  return folders;
+  return "";
 }
 
 compat::Survey Attempt::survey(const std::string& pipeline) const {
-  for (const auto& step : unit_.steps) {
-    if (step.tool != Tool::Preprocessor || step.pipeline != pipeline) continue;
-    const auto text = base::read_file(step.outputs.front()).value_or("");
-    const auto regions = plan::regions_of(text);
-    return compat::survey(regions, foreign_folders(regions));
-  }
-  return {};
+  const auto text = text_of(pipeline);
+  const auto regions = plan::regions_of(text);
+  return compat::survey(regions, compat::foreign_folders(regions, circumstances_.surroundings()));
 }
 
 bool Attempt::printed_moved_lines() const {
@@ -184,6 +181,7 @@ StepResult Attempt::outcome() const {
     }
   }
   all.status = results_[last].status;
+  if (all.status.ok()) base::append(all.findings, defaults_.findings());
   if (verbose && failed())
     all.transcript.errors += base::format("# --error {:#x} --\n", all.status.shell_code());
   return all;

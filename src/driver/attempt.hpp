@@ -7,6 +7,7 @@
 
 #include "device_steps.hpp"
 #include "host_steps.hpp"
+#include "old_defaults.hpp"
 
 namespace nvcc_guard::driver {
 
@@ -16,8 +17,8 @@ class Attempt {
   using OnSetback = std::function<bool(const compat::Setback&)>;
 
   // With `fresh_stub`, the host's stub must have today's line numbers.
-  Attempt(plan::Unit unit, compat::Recipe recipe, bool fresh_stub, const Workshop& workshop,
-          HostSteps& host);
+  Attempt(plan::Unit unit, compat::Recipe recipe, const compat::Circumstances& circumstances,
+          bool fresh_stub, const Workshop& workshop, HostSteps& host);
 
   void preprocess(const OnSetback& on_setback);
   void compile(const OnSetback& on_setback);
@@ -36,11 +37,12 @@ class Attempt {
   StepResult write_dependencies(const plan::Step& step) const;
   Parse parse_of(const plan::Step& step) const;
   Strings library_folders();
-  Strings foreign_folders(const std::vector<plan::Region>& regions) const;
+  std::string text_of(const std::string& pipeline) const;
   void run(const std::function<bool(const plan::Step&)>& chosen, const OnSetback& on_setback);
 
   plan::Unit unit_;
   const compat::Recipe recipe_;
+  const compat::Circumstances& circumstances_;
   bool fresh_stub_;
   const Workshop& workshop_;
   HostSteps& host_;
@@ -48,6 +50,7 @@ class Attempt {
   std::vector<StepResult> results_;
   std::map<std::string, TextDigests> texts_;
   std::optional<HeadStart> head_start_;
+  OldDefaults defaults_;
   Scheduler scheduler_;
 };
 

@@ -2,6 +2,8 @@
 
 #include "attempt.hpp"
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/compat/advice.hpp"
+#include "nvcc_guard/compat/kernel_linkage.hpp"
 #include "nvcc_guard/plan/head_start.hpp"
 #include "nvcc_guard/plan/module_id.hpp"
 
@@ -48,14 +50,15 @@ class Builder {
     cache::Inputs inputs;
     while (true) {
       require_shims();
-      Attempt attempt(steps(), recipe_, fresh_stub_, workshop_, host_);
+      Attempt attempt(steps(), recipe_, circumstances_, fresh_stub_, workshop_, host_);
       const bool again = carry_out(attempt);
       auto result = attempt.outcome();
       inputs += result.inputs;
-      if (again) continue;
+      if (again || shares_templates_next(result)) continue;
       result.inputs = inputs;
-      if (result.status.ok())
-        base::append(result.findings, compat::findings_for(recipe_, circumstances_));
+      for (const auto& finding : result.status.ok() ? compat::findings_for(recipe_, circumstances_)
+                                                    : compat::advice_for(result.transcript.errors))
+        base::add_unique(result.findings, finding);
       return result;
     }
   }
@@ -68,6 +71,13 @@ class Builder {
     plan::make_module_id_late(unit);
     plan::add_head_start(unit, base::join_path(workshop_.folder, "head-start"));
     return unit;
+  }
+
+  // The object would compile, with a warning, and then not link.
+  bool shares_templates_next(const StepResult& result) {
+    return compat::launches_template_from_elsewhere(result.transcript.errors) &&
+           may_restore(workshop_.job, kTemplateDefault) &&
+           recipe_.repairs["old-defaults"].emplace(kTemplateDefault.note).second;
   }
 
   void require_shims() const {

@@ -1,9 +1,12 @@
 #include "nvcc_guard/driver/compile.hpp"
 
+#include "host_choice.hpp"
 #include "keys.hpp"
 #include "nvcc.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/compat/advice.hpp"
+#include "nvcc_guard/compat/link_repairs.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 #include "run_plan.hpp"
 
@@ -43,6 +46,14 @@ bool only_links(const Invocation& invocation) {
          !base::any_of(invocation.inputs(), is_source);
 }
 
+bool links_dead_library(const Invocation& invocation) {
+  return base::any_of(invocation.arguments, [](const cmdline::Argument& argument) {
+    return base::any_of(base::split(argument.value, ", \""), [&](const std::string& word) {
+      return compat::names_dead_library(argument.name == "library" ? "-l" + word : word);
+    });
+  });
+}
+
 std::optional<int> fixed_job_limit(const Invocation& invocation, const Settings& settings) {
   if (settings.jobs > 0) return settings.jobs;
   const auto threads = base::to_integer(invocation.last("threads").value_or(""));
@@ -74,6 +85,7 @@ class Compilation {
     const auto key = command_key(invocation_, nvcc_.path(), machine, settings_, environment_);
     const int status =
         replay_command(invocation_, key, cache_, announcer_) ? 0 : compile(machine, key);
+    capacity_.reset();
     cache_.report(announcer_.history());
     return status;
   }
@@ -86,32 +98,50 @@ class Compilation {
 
   int compile(const toolkit::Machine& machine, const base::Digest& key) {
     base::reuse_large_buffers();
-    std::optional<Capacity> capacity;
-    if (!only_links(invocation_))
-      capacity.emplace(cache_.daemon(), environment_, fixed_job_limit(invocation_, settings_));
+    if (!only_links(invocation_)) claim_capacity();
     const auto toolkit = toolkit::recall(nvcc_.path(), environment_, layout_.probes());
     if (!toolkit) hand_over(Bypass::UnknownToolkit);
-    const auto decision = decide(*toolkit, machine);
-    if (!decision.changed() && decision.findings.empty() && only_links(invocation_))
+    auto decision = decide(*toolkit, machine);
+    const bool may_choose = settings_.policy.allows("host-compiler");
+    if (may_choose) consulted_ = drop_missing_host_compiler(decision, environment_);
+    if (!decision.changed() && decision.findings.empty() && only_links(invocation_) &&
+        !links_dead_library(invocation_))
       hand_over(Bypass::Link);
+    try {
+      return carry_out(decision, *toolkit, key, may_choose);
+    } catch (const HostCompilerRefused& refusal) {
+      use_host_compiler(decision, refusal.replacement);
+      consulted_.push_back(refusal.refused);
+      return carry_out(decision, *toolkit, key, false);
+    }
+  }
 
+  void claim_capacity() {
+    if (!capacity_)
+      capacity_.emplace(cache_.daemon(), environment_, fixed_job_limit(invocation_, settings_));
+  }
+
+  int carry_out(const policy::Decision& decision, const toolkit::Toolkit& toolkit,
+                const base::Digest& key, bool may_change_host_compiler) {
     const base::TemporaryFolder scratch(base::temporary_folder(environment_));
     if (policy::has_error(decision.findings) || invocation_.has(Role::NvccOnly)) {
       return announce(decision.findings) ? nvcc_.run(decision.invocation, scratch.path()) : 1;
     }
-    const auto plan = nvcc_.plan(decision, scratch.path());
+    std::string complaint;
+    const auto plan = nvcc_.plan(decision, scratch.path(), complaint);
     if (!plan) {
       cache_.disable(Bypass::Malformed);
-      return nvcc_.run(decision.invocation, scratch.path());
+      const int status = nvcc_.run(decision.invocation, scratch.path());
+      announce(compat::advice_for(complaint));
+      return status;
     }
     announce(decision.findings);
     if (!*plan || needs_nvcc_itself(decision))
-      return leave_to_nvcc(decision, *toolkit, scratch.path());
-    if (!capacity)
-      capacity.emplace(cache_.daemon(), environment_, fixed_job_limit(invocation_, settings_));
-    return run_plan(
-        {settings_, nvcc_.path(), *toolkit, decision, **plan, cache_, *capacity, scratch.path()},
-        key, announcer_);
+      return leave_to_nvcc(decision, toolkit, scratch.path());
+    claim_capacity();
+    return run_plan({settings_, nvcc_.path(), toolkit, decision, **plan, cache_, *capacity_,
+                     scratch.path(), consulted_, may_change_host_compiler},
+                    key, announcer_);
   }
 
   policy::Decision decide(const toolkit::Toolkit& toolkit, const toolkit::Machine& machine) {
@@ -174,6 +204,8 @@ class Compilation {
   cache::Layout layout_;
   CacheSession cache_;
   Announcer announcer_;
+  std::optional<Capacity> capacity_;
+  Strings consulted_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "host_steps.hpp"
 
+#include "host_repair.hpp"
 #include "keys.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
@@ -197,6 +198,28 @@ StepResult HostSteps::compile(const Step& step, const std::optional<HeadStart>& 
   auto result = run_tool(run, workshop_, lane);
   add_inputs(step, result);
   if (embeds) result.bypass = cache::Bypass::EmbedsFiles;
+  return step.source.empty() ? result : repair(step, result, lane);
+}
+
+StepResult HostSteps::repair(const Step& step, const StepResult& first, Lane& lane) {
+  const auto command = HostCommand::parse(step.arguments);
+  if (!command || !may_need_repair(*command, first)) return first;
+  const auto& job = workshop_.job;
+  cache::Inputs inputs = first.inputs;
+  auto bypass = first.bypass;
+  const auto run = [&](const Strings& arguments) {
+    Step other{.tool = plan::Tool::Preprocessor, .arguments = arguments, .source = step.source};
+    auto result = execute(other, workshop_, lane);
+    // The repairs' own folders and headers count too.
+    if (other.has("-E")) add_inputs(other, result);
+    inputs += result.inputs;
+    if (result.bypass) bypass = result.bypass;
+    return result;
+  };
+  auto result = repair_host_command(*command, first,
+                                    {job.toolkit, job.settings.policy, workshop_.folder, run});
+  result.inputs += inputs;
+  result.bypass = bypass;
   return result;
 }
 

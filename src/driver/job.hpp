@@ -22,6 +22,9 @@ struct Job {
   Capacity& capacity;
   // Private, and removed when the command ends.
   std::string scratch;
+  // Files that the decision depends on.
+  Strings consulted{};
+  bool may_change_host_compiler = false;
 };
 
 // One unit of a job.

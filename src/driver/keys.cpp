@@ -19,6 +19,7 @@ void add_policy(base::Hasher& hasher, const policy::Settings& policy) {
   encoder.put(policy.warp);
   encoder.put(policy.launch_bounds);
   encoder.put(policy.strict);
+  encoder.put(policy.skipped);
   hasher.add(encoder.take());
 }
 

@@ -57,7 +57,8 @@ int Nvcc::run(const cmdline::Invocation& invocation, const std::string& scratch)
 }
 
 std::optional<base::Result<plan::Plan>> Nvcc::plan(const policy::Decision& decision,
-                                                   const std::string& scratch) const {
+                                                   const std::string& scratch,
+                                                   std::string& complaint) const {
   auto invocation = decision.invocation;
   // --dryrun -t2 fails on 12.0 and 12.4, and elsewhere adds redirections.
   invocation.remove(cmdline::Role::Scheduling);
@@ -67,7 +68,10 @@ std::optional<base::Result<plan::Plan>> Nvcc::plan(const policy::Decision& decis
   dry_run.environment.set("TMPDIR", scratch);
   const auto answer = base::run_and_capture(dry_run);
   base::throw_if_interrupted();
-  if (!answer.status.ok()) return std::nullopt;
+  if (!answer.status.ok()) {
+    complaint = answer.errors + answer.output;
+    return std::nullopt;
+  }
   auto plan = plan::parse(answer.errors + answer.output, environment_);
   if (!plan) return plan;
   if (!invocation.has(cmdline::Role::Keep)) plan::use_stable_names(*plan, scratch);

@@ -24,9 +24,10 @@ class Nvcc {
   // `scratch` takes any options files. Returns the exit status.
   int run(const cmdline::Invocation& invocation, const std::string& scratch) const;
 
-  // Nothing if nvcc rejects the command.
+  // Nothing if nvcc rejects the command, and then `complaint` has its words.
   std::optional<base::Result<plan::Plan>> plan(const policy::Decision& decision,
-                                               const std::string& scratch) const;
+                                               const std::string& scratch,
+                                               std::string& complaint) const;
 
  private:
   base::Command command(const cmdline::CommandLine& line) const;

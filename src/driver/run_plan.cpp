@@ -1,11 +1,14 @@
 #include "run_plan.hpp"
 
 #include "build_unit.hpp"
+#include "host_choice.hpp"
+#include "host_repair.hpp"
 #include "keys.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/process.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "tool_run.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
@@ -13,11 +16,6 @@ namespace {
 using cmdline::Phase;
 
 Label label_of(bool device_link) { return {device_link ? "device-link" : "compile", ""}; }
-
-void print(const cache::Transcript& transcript) {
-  base::print(base::Stream::Errors, transcript.errors);
-  base::print(base::Stream::Output, transcript.output);
-}
 
 bool replay(Search& search, CacheSession& cache, Announcer& announcer) {
   auto hit = cache.restore(search, true);
@@ -89,6 +87,7 @@ class PlanRunner {
 
   int build_and_store(const plan::Unit& unit, const Workshop& workshop, const Search& search) {
     auto result = build_unit(unit, workshop);
+    if (!result.status.ok()) look_for_older_host_compiler(unit, result, search);
     result.transcript = std::exchange(prelude_, {}) += result.transcript;
     print(result.transcript);
     announcer_.announce(result.findings);
@@ -103,12 +102,25 @@ class PlanRunner {
     return result.status.shell_code();
   }
 
+  void look_for_older_host_compiler(const plan::Unit& unit, const StepResult& result,
+                                    const Search& search) const {
+    if (!job_.may_change_host_compiler || unit.steps.front().arguments.empty()) return;
+    const auto& environment = job_.plan.environment;
+    const auto refused =
+        environment.find_program(unit.steps.front().arguments.front()).value_or("");
+    if (const auto other = older_host_compiler(result.transcript.errors, refused, environment)) {
+      job_.cache.release(search.key);
+      throw HostCompilerRefused{refused, *other};
+    }
+  }
+
   Product product_of(const plan::Unit& unit, const StepResult& result,
                      const Workshop& workshop) const {
     Product product{{}, unit.results(), result.transcript, result.inputs, workshop.started_ns};
     base::append(product.inputs->others,
                  {base::own_program(), job_.nvcc, job_.toolkit.program("nvcc"),
                   base::join_path(job_.toolkit.bin_folder, "nvcc.profile")});
+    base::append(product.inputs->others, job_.consulted);
     add_shadowing_programs(unit, product.inputs->others);
     auto& record = product.record;
     record.cost_ms = (base::now_ns() - workshop.started_ns) / 1'000'000;
@@ -152,12 +164,32 @@ class PlanRunner {
       command.arguments.front() =
           base::trim(base::run_and_capture({step.program_question, command.environment}).output);
     }
-    const auto status = base::run(command);
-    if (base::interrupted() && step.tool == plan::Tool::Linker) base::remove_file(step.output(""));
+    const bool links = step.tool == plan::Tool::Linker && !step.archives();
+    const auto status = links ? link(command, step.output("")) : base::run(command);
+    if (base::interrupted() && step.archives()) base::remove_file(step.output(""));
     base::throw_if_interrupted();
     if (verbose && !status.ok())
       base::print(base::Stream::Errors, base::format("# --error {:#x} --\n", status.shell_code()));
     return status.shell_code();
+  }
+
+  base::ExitStatus link(const base::Command& command, const std::string& output) const {
+    const auto run = [&](const Strings& arguments) {
+      try {
+        return run_captured({arguments, command.environment});
+      } catch (const base::Interrupted&) {
+        base::remove_file(output);
+        throw;
+      }
+    };
+    auto result = run(command.arguments);
+    if (!result.status.ok()) {
+      result = repair_host_command({.arguments = command.arguments, .links = true}, result,
+                                   {job_.toolkit, job_.settings.policy, job_.scratch, run});
+    }
+    print(result.transcript);
+    announcer_.announce(result.findings);
+    return result.status;
   }
 
   const Job& job_;

@@ -8,6 +8,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/policy/repair_names.hpp"
 #include "setting_values.hpp"
 
 namespace nvcc_guard::driver {
@@ -57,13 +58,21 @@ bool set_jobs(Settings& settings, Value value) {
   return jobs > 0 || base::lower(value) == "auto";
 }
 
+bool set_skip(Settings& settings, Value value) {
+  auto& skipped = settings.policy.skipped = base::split(base::lower(value), ",; ");
+  const auto known = policy::repair_names();
+  if (base::has(skipped, "all")) skipped = known;
+  std::erase(skipped, "none");
+  return !base::any_of(skipped, [&](const std::string& name) { return !base::has(known, name); });
+}
+
 struct Key {
   std::string_view name;
   std::string_view allowed;
   bool (*set)(Settings&, Value);
 };
 
-constexpr std::array<Key, 12> kKeys{{
+constexpr std::array<Key, 13> kKeys{{
     {"nvcc", "a path", [](Settings& to, Value value) { return !(to.nvcc = value).empty(); }},
     {"dir", "a path", [](Settings& to, Value value) { return !(to.dir = value).empty(); }},
     {"gpus", "auto, none, or a list such as 8.6,9.0", set_gpus},
@@ -78,6 +87,7 @@ constexpr std::array<Key, 12> kKeys{{
        return assign(to.policy.launch_bounds,
                      choice<policy::BoundsSetting>(value, {"clamp", "drop", "off"}));
      }},
+    {"skip", "none, all, or a list of", set_skip},
     {"strict", "true or false",
      [](Settings& to, Value value) { return assign(to.policy.strict, parse_switch(value)); }},
     {"cache", "on or off",
@@ -123,8 +133,9 @@ void apply_setting(Settings& settings, std::string_view key, std::string_view va
     names.emplace_back(known.name);
     if (known.name != key) continue;
     if (known.set(settings, base::trim(value))) return;
-    throw base::Error(
-        base::format("{}: {} cannot be \"{}\"; it takes {}", origin, key, value, known.allowed));
+    const auto more = key == "skip" ? ' ' + base::join(policy::repair_names(), ", ") : "";
+    throw base::Error(base::format("{}: {} cannot be \"{}\"; it takes {}{}", origin, key, value,
+                                   known.allowed, more));
   }
   throw base::Error(base::format("{}: there is no setting \"{}\"; the settings are {}", origin, key,
                                  base::join(names, ", ")));

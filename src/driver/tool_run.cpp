@@ -6,6 +6,7 @@
 #include "named_files.hpp"
 #include "nvcc_guard/base/capture.hpp"
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 
@@ -183,6 +184,21 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
                      base::file_name(step.arguments.front()), result.status.signal);
   }
   return result;
+}
+
+StepResult run_captured(base::Command command) {
+  base::Capture output;
+  base::Capture errors(base::is_terminal(base::Stream::Errors));
+  command.output_file = output.path();
+  command.error_file = errors.path();
+  const auto status = base::run(command);
+  base::throw_if_interrupted();
+  return {status, {output.finish(), errors.finish()}};
+}
+
+void print(const cache::Transcript& transcript) {
+  base::print(base::Stream::Errors, transcript.errors);
+  base::print(base::Stream::Output, transcript.output);
 }
 
 bool is_verdict(const StepResult& result) {

@@ -37,6 +37,11 @@ StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane);
 StepResult execute(const plan::Step& step, const Workshop& workshop, Lane& lane,
                    const std::function<bool()>& obsolete = {});
 
+// Runs a program outside any plan. It colours its messages if we are on a terminal.
+StepResult run_captured(base::Command command);
+
+void print(const cache::Transcript& transcript);
+
 // Whether a failure is the compiler's verdict on the code, and not a full disk or the like.
 bool is_verdict(const StepResult& result);
 

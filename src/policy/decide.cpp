@@ -1,5 +1,6 @@
 #include "nvcc_guard/policy/decide.hpp"
 
+#include "changed_flags.hpp"
 #include "images.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/table.hpp"
@@ -215,8 +216,10 @@ bool is_query(const cmdline::Invocation& invocation) {
 Decision decide(const cmdline::Invocation& invocation, const Toolkit& toolkit,
                 const toolkit::Machine& machine, const Settings& settings) {
   Decision decision{invocation};
-  const auto request = cmdline::requested_targets(invocation);
-  if (is_query(invocation) || !request) return decision;
+  if (is_query(invocation)) return decision;
+  mend_changed_flags(decision, toolkit, settings);
+  const auto request = cmdline::requested_targets(decision.invocation);
+  if (!request) return decision;
   TargetPolicy(decision, toolkit, machine, settings).apply(*request);
   drop_unsupported_tool_targets(decision, toolkit);
   if (settings.strict) make_losses_errors(decision.findings);

@@ -6,6 +6,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/toolkit/shadow.hpp"
 
 namespace nvcc_guard::toolkit {
 namespace {
@@ -29,7 +30,9 @@ bool is_this_program(const std::string& path) {
 // nvcc looks for nvcc.profile beside argv[0], so a link to it finds no headers.
 std::optional<std::string> as_real_nvcc(const std::string& candidate,
                                         const base::Environment& environment) {
-  if (!base::is_program(candidate) || is_this_program(candidate)) return std::nullopt;
+  if (!base::is_program(candidate)) return std::nullopt;
+  if (const auto real = shadowed_nvcc(candidate)) return as_real_nvcc(*real, environment);
+  if (is_this_program(candidate)) return std::nullopt;
   const auto profile = base::join_path(base::folder_of(candidate), "nvcc.profile");
   const auto target = base::follow_links(candidate);
   if (base::has(kWrappers, base::stem(target))) return std::nullopt;
@@ -87,7 +90,7 @@ std::optional<std::string> first_real(const Strings& candidates,
   return std::nullopt;
 }
 
-// Nothing if the name leads back to us, as it does in a shadow toolkit.
+// Nothing if the name only leads back to us.
 std::optional<std::string> named_nvcc(const std::string& name, std::string_view origin,
                                       const base::Environment& environment) {
   const bool is_root = base::has_folder(name) && base::is_folder(name);

@@ -16,14 +16,25 @@ std::string_view after(std::string_view text, std::string_view label, std::strin
   return text.substr(0, text.find_first_of(ends));
 }
 
+// nvcc's profile puts each in quotes.
+Strings folders_in(std::string_view flags) {
+  Strings folders;
+  for (const auto& word : base::split(flags, "\"")) {
+    const auto folder = word.starts_with("-I") || word.starts_with("-L") ? word.substr(2) : word;
+    if (base::is_absolute(folder)) folders.push_back(folder);
+  }
+  return folders;
+}
+
 class Prober {
  public:
   Prober(const std::string& nvcc, const base::Environment& environment)
       : nvcc_(nvcc),
         environment_(environment_for(nvcc, environment)),
         scratch_(base::temporary_folder(environment)) {
-    environment_.unset("NVCC_PREPEND_FLAGS");
-    environment_.unset("NVCC_APPEND_FLAGS");
+    for (const auto* name :
+         {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "INCLUDES", "SYSTEM_INCLUDES", "LIBRARIES"})
+      environment_.unset(name);
   }
 
   base::Result<Toolkit> run() {
@@ -34,6 +45,8 @@ class Prober {
     toolkit_ = Toolkit::from_catalogue(*version);
     read_help(ask({nvcc_, "--help"}));
     find_real_nvcc();
+    for (const auto* tool : {"ptxas", "fatbinary"})
+      list_options(tool, ask({toolkit_.program(tool), "--help"}));
     toolkit_.assembles_lockstep =
         assemble(toolkit_.desktop().back(), "sm_61", kMasklessKernel).status.ok();
     for (const auto& arch : toolkit_.architectures) {
@@ -62,7 +75,16 @@ class Prober {
     return answer.output + answer.errors;
   }
 
+  void list_options(std::string_view tool, const std::string& help) {
+    for (const auto& line : base::split(help, "\r\n")) {
+      if (line.starts_with("--"))
+        toolkit_.listed_options.push_back(
+            base::format("{} {}", tool, line.substr(0, line.find_first_of(" =,"))));
+    }
+  }
+
   void read_help(const std::string& help) {
+    list_options("nvcc", help);
     // --list-gpu-code leaves out the names with a suffix.
     if (auto listed = architectures_in_help(help); !listed.empty()) {
       toolkit_.architectures = std::move(listed);
@@ -77,6 +99,9 @@ class Prober {
     const auto plan = ask({nvcc_, "--dryrun", "-ptx", "probe.cu"});
     const auto here = after(plan, "#$ _HERE_=", "\r\n");
     toolkit_.bin_folder = here.empty() ? base::folder_of(nvcc_) : here;
+    toolkit_.include_folders = folders_in(after(plan, "#$ INCLUDES=", "\r\n"));
+    base::append(toolkit_.include_folders, folders_in(after(plan, "#$ SYSTEM_INCLUDES=", "\r\n")));
+    toolkit_.library_folders = folders_in(after(plan, "#$ LIBRARIES=", "\r\n"));
     if (const auto arch = arch::Arch::parse(after(plan, " -arch compute_", " "))) {
       toolkit_.default_architecture = *arch;
     }

@@ -19,6 +19,8 @@ struct Layout {
   std::string trash() const { return base::join_path(root, "trash"); }
   // Reports of wrappers that had no daemon to tell.
   std::string spool() const { return base::join_path(root, "spool"); }
+  // Shadow toolkits, whose paths build folders remember.
+  std::string toolkits() const { return base::join_path(root, "toolkits"); }
   // These three can be deleted at any time.
   std::string probes() const { return base::join_path(root, "probes"); }
   std::string announced() const { return base::join_path(root, "announced"); }

@@ -32,6 +32,8 @@ struct Subcommand {
 const Subcommand* find_subcommand(std::string_view name);
 int run_subcommand(const Subcommand& subcommand, const Context& context);
 
+int run_command(const Context& context);
+int env_command(const Context& context);
 int stats_command(const Context& context);
 int clear_command(const Context& context);
 int daemon_command(const Context& context);

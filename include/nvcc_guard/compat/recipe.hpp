@@ -11,6 +11,7 @@
 #include <set>
 #include <string>
 
+#include "nvcc_guard/compat/source_repairs.hpp"
 #include "nvcc_guard/compat/survey.hpp"
 #include "nvcc_guard/plan/plan.hpp"
 #include "nvcc_guard/policy/decide.hpp"
@@ -32,16 +33,15 @@ enum class WarpMode {
 
 struct Recipe {
   bool warp_shim = false;
-  bool ldg_shim = false;
+
   // For LTO code, whose ptxas runs inside nvlink.
   bool bounds_shim = false;
-  // Functions of the toolkit that give way to the program's own.
-  std::set<std::string> overridden;
+  Repairs repairs;
   // By pipeline.
   std::map<std::string, WarpMode> modes;
 
-  bool uses_shims() const { return warp_shim || ldg_shim || bounds_shim; }
-  bool edits_text() const { return warp_shim || !overridden.empty(); }
+  bool uses_shims() const { return warp_shim || bounds_shim || !repairs.empty(); }
+  bool edits_text() const { return warp_shim || !repairs.empty(); }
   WarpMode mode(const std::string& pipeline) const;
   bool in_lockstep(const std::string& pipeline) const;
   bool operator==(const Recipe&) const = default;
@@ -53,6 +53,8 @@ struct Circumstances {
   // As nvcc planned it, with its lockstep pipelines marked.
   const plan::Unit& unit;
   std::string shim_folder;
+
+  Surroundings surroundings() const { return {toolkit, settings, shim_folder}; }
 };
 
 // What is wrong with code that cicc accepted.
@@ -64,6 +66,8 @@ struct Setback {
   std::string pipeline;
   std::string diagnostics;
   Flaw flaw = Flaw::None;
+  // The pipeline's preprocessed text.
+  std::function<const std::string&()> text{};
 };
 
 // The survey of a pipeline's preprocessed text.
@@ -82,7 +86,7 @@ std::optional<Recipe> corrected_recipe(const Recipe& recipe, const Surveyor& as_
 plan::Unit steps_for(const Recipe& recipe, const Circumstances& circumstances);
 
 // A preprocessed text as the recipe wants it.
-std::string text_for(const Recipe& recipe, std::string text, const Strings& foreign_folders);
+std::string text_for(const Recipe& recipe, std::string text, const Circumstances& circumstances);
 
 // What to tell the user once the recipe has worked.
 policy::Findings findings_for(const Recipe& recipe, const Circumstances& circumstances);

@@ -21,6 +21,10 @@ struct Settings {
   WarpSetting warp = WarpSetting::Auto;
   BoundsSetting launch_bounds = BoundsSetting::Clamp;
   bool strict = false;
+  // Names of repairs.
+  Strings skipped{};
+
+  bool allows(std::string_view repair) const { return !base::has(skipped, repair); }
 };
 
 struct Decision {

@@ -1,0 +1,12 @@
+// What to tell the user about a failure that cannot be repaired (db/advice.table).
+#pragma once
+
+#include <string_view>
+
+#include "nvcc_guard/policy/finding.hpp"
+
+namespace nvcc_guard::compat {
+
+policy::Findings advice_for(std::string_view diagnostics);
+
+}  // namespace nvcc_guard::compat

@@ -1,0 +1,10 @@
+#ifndef NVCC_GUARD_CALLS_DRIVER_H
+#define NVCC_GUARD_CALLS_DRIVER_H
+#pragma GCC system_header
+#include "common.h"
+
+__NVCC_GUARD_LOCATIONS(driver, CUmemLocation, CUmemLocationType)
+__NVCC_GUARD_UPDATE(driver, cuGraphExecUpdate_v2, CUresult, CUgraphExec, CUgraph, CUgraphNode,
+                    CUgraphExecUpdateResult, CUgraphExecUpdateResultInfo)
+
+#endif

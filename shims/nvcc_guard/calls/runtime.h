@@ -1,0 +1,10 @@
+#ifndef NVCC_GUARD_CALLS_RUNTIME_H
+#define NVCC_GUARD_CALLS_RUNTIME_H
+#pragma GCC system_header
+#include "common.h"
+
+__NVCC_GUARD_LOCATIONS(runtime, struct cudaMemLocation, enum cudaMemLocationType)
+__NVCC_GUARD_UPDATE(runtime, cudaGraphExecUpdate, cudaError_t, cudaGraphExec_t, cudaGraph_t,
+                    cudaGraphNode_t, enum cudaGraphExecUpdateResult, cudaGraphExecUpdateResultInfo)
+
+#endif

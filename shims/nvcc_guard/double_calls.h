@@ -1,0 +1,15 @@
+// These converted a double for GPUs that had none, and did nothing on any other.
+#ifndef NVCC_GUARD_DOUBLE_CALLS_H
+#define NVCC_GUARD_DOUBLE_CALLS_H
+#pragma GCC system_header
+#include "prelude.h"
+
+__NVCC_GUARD_LOCAL cudaError_t cudaSetDoubleForDevice(double* __value) {
+  return __value ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+__NVCC_GUARD_LOCAL cudaError_t cudaSetDoubleForHost(double* __value) {
+  return cudaSetDoubleForDevice(__value);
+}
+
+#endif

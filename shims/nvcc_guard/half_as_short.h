@@ -1,0 +1,20 @@
+// Up to CUDA 8, these two needed no header and kept a half's bits in an unsigned short.
+#ifndef NVCC_GUARD_HALF_AS_SHORT_H
+#define NVCC_GUARD_HALF_AS_SHORT_H
+#ifdef __CUDACC__
+#pragma GCC system_header
+
+static __device__ __forceinline__ unsigned short __float2half_rn(float __value) {
+  unsigned short __bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(__bits) : "f"(__value));
+  return __bits;
+}
+
+static __device__ __forceinline__ float __half2float(unsigned short __bits) {
+  float __value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(__value) : "h"(__bits));
+  return __value;
+}
+
+#endif
+#endif

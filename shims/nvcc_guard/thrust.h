@@ -1,0 +1,90 @@
+// Names that Thrust has dropped. Only those that the program misses enter its namespace.
+#ifndef NVCC_GUARD_THRUST_H
+#define NVCC_GUARD_THRUST_H
+#pragma GCC system_header
+
+#include <thrust/detail/config.h>
+
+#include <cuda/std/limits>
+#if THRUST_VERSION >= 300000
+#include <cuda/std/optional>
+#endif
+
+#include "prelude.h"
+
+namespace __nvcc_guard_thrust {
+
+template <class Argument, class Result>
+struct unary_function {
+  using argument_type = Argument;
+  using result_type = Result;
+};
+
+template <class First, class Second, class Result>
+struct binary_function {
+  using first_argument_type = First;
+  using second_argument_type = Second;
+  using result_type = Result;
+};
+
+template <class Value = void>
+struct identity : unary_function<Value, Value> {
+  __NVCC_GUARD_ANYWHERE constexpr const Value& operator()(const Value& __value) const {
+    return __value;
+  }
+};
+
+template <>
+struct identity<void> {
+  template <class Value>
+  __NVCC_GUARD_ANYWHERE constexpr Value&& operator()(Value&& __value) const {
+    return static_cast<Value&&>(__value);
+  }
+};
+
+template <class Predicate>
+struct unary_negate {
+  using result_type = bool;
+  mutable Predicate pred;
+
+  __NVCC_GUARD_ANYWHERE explicit unary_negate(Predicate __predicate) : pred(__predicate) {}
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
+  template <class... Values>
+  __NVCC_GUARD_ANYWHERE bool operator()(const Values&... __values) const {
+    return !pred(__values...);
+  }
+};
+
+template <class Predicate>
+using binary_negate = unary_negate<Predicate>;
+
+template <class Predicate>
+__NVCC_GUARD_ANYWHERE unary_negate<Predicate> not1(const Predicate& __predicate) {
+  return unary_negate<Predicate>(__predicate);
+}
+
+template <class Predicate>
+__NVCC_GUARD_ANYWHERE binary_negate<Predicate> not2(const Predicate& __predicate) {
+  return not1(__predicate);
+}
+
+struct null_type {};
+using ::cuda::std::numeric_limits;
+
+#if THRUST_VERSION >= 300000
+using ::cuda::std::make_optional;
+using ::cuda::std::nullopt;
+using ::cuda::std::nullopt_t;
+using ::cuda::std::optional;
+#endif
+
+}  // namespace __nvcc_guard_thrust
+
+#define __NVCC_GUARD_EXPORT(name) using ::__nvcc_guard_thrust::name;
+THRUST_NAMESPACE_BEGIN
+__NVCC_GUARD_MISSED_thrust THRUST_NAMESPACE_END
+#undef __NVCC_GUARD_EXPORT
+
+#endif

@@ -1,0 +1,72 @@
+// A stand-in for the error checks and timers of the SDK's library, which ended with CUDA 4.
+#ifndef NVCC_GUARD_CUTIL_H
+#define NVCC_GUARD_CUTIL_H
+#pragma GCC system_header
+
+#include <deque>
+
+#include "helper_cuda.h"
+#include "helper_timer.h"
+
+enum CUTBoolean { CUTFalse, CUTTrue };
+
+#define CUDA_SAFE_CALL(call) checkCudaErrors(call);
+#define CUDA_SAFE_CALL_NO_SYNC(call) checkCudaErrors(call);
+#define CUFFT_SAFE_CALL(call) checkCudaErrors(call);
+#define CUT_SAFE_CALL(call) check((call) != CUTTrue, #call, __FILE__, __LINE__);
+#define CUT_CHECK_ERROR(what) getLastCudaError(what);
+#define CUT_DEVICE_INIT(count, words) findCudaDevice(count, (const char**)(words));
+#define CUT_EXIT(count, words) exit(EXIT_SUCCESS);
+#define cutilSafeCall(call) checkCudaErrors(call)
+#define cutilSafeCallNoSync(call) checkCudaErrors(call)
+#define cufftSafeCall(call) checkCudaErrors(call)
+#define cutilCheckError(call) check((call) != CUTTrue, #call, __FILE__, __LINE__)
+#define cutilCheckMsg(what) getLastCudaError(what)
+#define cutilDeviceSynchronize cudaDeviceSynchronize
+#define cutilDeviceReset cudaDeviceReset
+#define cutilExit(count, words) exit(EXIT_SUCCESS)
+#define cutGetMaxGflopsDeviceId gpuGetMaxGflopsDeviceId
+
+inline CUTBoolean cutCheckCmdLineFlag(int count, const char** words, const char* name) {
+  return CUTBoolean(checkCmdLineFlag(count, words, name));
+}
+
+inline CUTBoolean cutGetCmdLineArgumenti(int count, const char** words, const char* name,
+                                         int* value) {
+  if (!checkCmdLineFlag(count, words, name)) return CUTFalse;
+  *value = atoi(__nvcc_guard_argument(count, words, name, true));
+  return CUTTrue;
+}
+
+// A timer is its place here, counted from 1.
+inline std::deque<StopWatchInterface>& __nvcc_guard_timers() {
+  static std::deque<StopWatchInterface> timers;
+  return timers;
+}
+
+inline CUTBoolean cutCreateTimer(unsigned* timer) {
+  __nvcc_guard_timers().push_back(StopWatchInterface());
+  *timer = static_cast<unsigned>(__nvcc_guard_timers().size());
+  return CUTTrue;
+}
+
+#define __NVCC_GUARD_CUT_TIMER_CALL(name, member)                   \
+  inline CUTBoolean name(unsigned timer) {                          \
+    if (timer - 1 >= __nvcc_guard_timers().size()) return CUTFalse; \
+    __nvcc_guard_timers()[timer - 1].member();                      \
+    return CUTTrue;                                                 \
+  }
+__NVCC_GUARD_CUT_TIMER_CALL(cutStartTimer, start)
+__NVCC_GUARD_CUT_TIMER_CALL(cutStopTimer, stop)
+__NVCC_GUARD_CUT_TIMER_CALL(cutResetTimer, reset)
+__NVCC_GUARD_CUT_TIMER_CALL(cutDeleteTimer, reset)
+
+inline float cutGetTimerValue(unsigned timer) {
+  return __nvcc_guard_timers().at(timer - 1).getTime();
+}
+
+inline float cutGetAverageTimerValue(unsigned timer) {
+  return __nvcc_guard_timers().at(timer - 1).getAverageTime();
+}
+
+#endif

@@ -1,0 +1,12 @@
+// A stand-in for the CUDA samples' header of this name, without its image files and comparisons.
+#pragma GCC system_header
+
+#include <assert.h>
+#include <math.h>
+
+#include <algorithm>
+#include <iostream>
+#include <vector>
+
+#include "helper_string.h"
+#include "helper_timer.h"

@@ -1,0 +1,63 @@
+// A stand-in for the command-line helpers in the CUDA samples' header of this name.
+#ifndef NVCC_GUARD_HELPER_STRING_H
+#define NVCC_GUARD_HELPER_STRING_H
+#pragma GCC system_header
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include <fstream>
+#include <string>
+
+#ifndef EXIT_WAIVED
+#define EXIT_WAIVED 2
+#endif
+#define STRCASECMP strcasecmp
+#define STRNCASECMP strncasecmp
+
+// What follows the name and its "=" in the last word that begins with the name; null if none does.
+inline const char* __nvcc_guard_argument(int count, const char** words, const char* name,
+                                         bool whole) {
+  const size_t size = strlen(name);
+  for (int index = count - 1; index > 0; --index) {
+    const char* word = words[index] + strspn(words[index], "-");
+    if (strncasecmp(word, name, size) != 0 || (whole && strcspn(word, "=") != size)) continue;
+    return word + size + (word[size] == '=');
+  }
+  return 0;
+}
+
+inline bool checkCmdLineFlag(int count, const char** words, const char* name) {
+  return __nvcc_guard_argument(count, words, name, true) != 0;
+}
+
+inline int getCmdLineArgumentInt(int count, const char** words, const char* name) {
+  const char* value = __nvcc_guard_argument(count, words, name, false);
+  return value ? atoi(value) : 0;
+}
+
+inline float getCmdLineArgumentFloat(int count, const char** words, const char* name) {
+  const char* value = __nvcc_guard_argument(count, words, name, false);
+  return value ? static_cast<float>(atof(value)) : 0;
+}
+
+inline bool getCmdLineArgumentString(int count, const char** words, const char* name,
+                                     char** value) {
+  *value = const_cast<char*>(__nvcc_guard_argument(count, words, name, false));
+  return *value != 0;
+}
+
+// The caller frees the result, which is null if the file is not here, in data, or above.
+inline char* sdkFindFilePath(const char* name, const char*) {
+  for (std::string above = "./"; above.size() < 12; above += "../") {
+    const std::string places[] = {above + name, above + "data/" + name};
+    for (int index = 0; index < 2; ++index) {
+      if (std::ifstream(places[index].c_str())) return strdup(places[index].c_str());
+    }
+  }
+  return 0;
+}
+
+#endif

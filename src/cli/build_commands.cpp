@@ -1,0 +1,112 @@
+// `run` and `env`, which put nvcc-guard between a whole build and its compilers.
+#include <array>
+
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/process.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/layout.hpp"
+#include "nvcc_guard/cli/subcommands.hpp"
+#include "nvcc_guard/toolkit/locate.hpp"
+#include "nvcc_guard/toolkit/shadow.hpp"
+
+namespace nvcc_guard::cli {
+namespace {
+
+using Variables = std::vector<std::pair<std::string, std::string>>;
+
+constexpr std::array<std::string_view, 4> kRootVariables{"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT",
+                                                         "CUDAToolkit_ROOT"};
+
+std::string nvcc_under(const std::string& root) {
+  return base::join_path(root, "bin/" + base::program_name("nvcc"));
+}
+
+class SetUp {
+ public:
+  explicit SetUp(const base::Environment& environment)
+      : environment_(environment),
+        settings_(driver::load_settings(environment)),
+        layout_{settings_.dir} {}
+
+  Variables variables(bool with_host_compilers) const {
+    const auto nvcc = toolkit::locate({"", settings_.nvcc}, {}, environment_);
+    const auto root = shadow_of(nvcc);
+    Variables variables{{"NVCC_GUARD_NVCC", nvcc_under(root)}, {"NVCC_GUARD_DIR", settings_.dir}};
+    // One that names a toolkit goes on naming that one.
+    const auto shadow_for = [&](const std::string& given) {
+      const bool usable = settings_.nvcc.empty() && base::is_program(given);
+      return usable ? shadow_of(toolkit::locate({given, nvcc}, {}, environment_)) : root;
+    };
+    for (const auto name : kRootVariables) {
+      const auto given = environment_.get(name);
+      variables.emplace_back(name, given.empty() ? root : shadow_for(nvcc_under(given)));
+    }
+    variables.emplace_back("CUDACXX", nvcc_under(shadow_for(environment_.get("CUDACXX"))));
+
+    auto path = environment_.search_path();
+    std::erase_if(path, [&](const std::string& folder) {
+      return base::is_inside(folder, layout_.toolkits());
+    });
+    path.insert(path.begin(), base::join_path(root, "bin"));
+    if (with_host_compilers)
+      path.insert(path.begin(),
+                  toolkit::make_host_compiler_links(layout_.toolkits(), environment_));
+    variables.emplace_back("PATH", base::join(path, base::kPathListSeparator));
+    return variables;
+  }
+
+ private:
+  std::string shadow_of(const std::string& nvcc) const {
+    const auto toolkit = toolkit::recall(nvcc, environment_, layout_.probes());
+    if (!toolkit)
+      throw base::Error(base::format("{} is of no use: {}", nvcc, toolkit.failure().reason));
+    return toolkit::make_shadow(nvcc, *toolkit, layout_.toolkits());
+  }
+
+  const base::Environment& environment_;
+  driver::Settings settings_;
+  cache::Layout layout_;
+};
+
+std::string assignment(std::string_view form, const std::string& name, const std::string& value) {
+  if (form == "--plain") return base::format("{}={}\n", name, value);
+  if (form == "--fish")
+    return base::format("set -gx {} '{}';\n", name,
+                        base::replace_all(base::replace_all(value, "\\", "\\\\"), "'", "\\'"));
+  return base::format("export {}='{}'\n", name, base::replace_all(value, "'", "'\\''"));
+}
+
+}  // namespace
+
+int run_command(const Context& context) {
+  auto command = context.arguments;
+  if (!command.empty() && command.front() == "--") {
+    command.erase(command.begin());
+  } else if (!command.empty() && command.front().starts_with('-')) {
+    throw BadUsage();
+  }
+  if (command.empty()) throw BadUsage();
+  auto environment = context.environment;
+  for (const auto& [name, value] : SetUp(context.environment).variables(false))
+    environment.set(name, value);
+  toolkit::add_interception(environment);
+  if (!environment.find_program(command.front())) {
+    base::print(base::Stream::Errors,
+                base::format("nvcc-guard: error: there is no program {}\n", command.front()));
+    return 127;
+  }
+  base::become({command, environment});
+}
+
+int env_command(const Context& context) {
+  const auto form = context.arguments.empty() ? "" : context.arguments.front();
+  if (context.arguments.size() > 1 || (!form.empty() && form != "--plain" && form != "--fish"))
+    throw BadUsage();
+  std::string text;
+  for (const auto& [name, value] : SetUp(context.environment).variables(true))
+    text += assignment(form, name, value);
+  base::print(base::Stream::Output, text);
+  return 0;
+}
+
+}  // namespace nvcc_guard::cli

@@ -1,0 +1,37 @@
+#include "nvcc_guard/compat/kernel_linkage.hpp"
+
+namespace nvcc_guard::compat {
+
+KernelTemplates kernel_templates_in(std::string_view preprocessed) {
+  constexpr auto kNotFound = std::string_view::npos;
+  constexpr std::string_view kKernel = "((global))";
+  constexpr std::string_view kTemplate = "template";
+  KernelTemplates found;
+  for (auto at = base::find(preprocessed, kKernel); at != kNotFound;
+       at = base::find(preprocessed, kKernel, at + 1)) {
+    const auto start = preprocessed.find_last_of(";{}", at) + 1;
+    const auto head = preprocessed.substr(start, at - start);
+    const auto word = base::find_word(head, kTemplate);
+    if (word == kNotFound) continue;
+    const auto rest = base::trim(head.substr(word + kTemplate.size()));
+    found.declared = true;
+    if (!rest.starts_with('<') || base::trim(rest.substr(1)).starts_with('>'))
+      found.instantiated = true;
+  }
+  return found;
+}
+
+bool launches_template_from_elsewhere(std::string_view diagnostics) {
+  return base::contains(diagnostics, "-static-global-template-stub=true") &&
+         base::contains(diagnostics, "must have a definition");
+}
+
+bool share_kernel_templates(plan::Step& step) {
+  return std::erase(step.arguments, "--static-host-stub") > 0;
+}
+
+bool export_kernels(plan::Step& step) {
+  return std::erase(step.arguments, "--device-hidden-visibility") > 0;
+}
+
+}  // namespace nvcc_guard::compat

@@ -1,0 +1,69 @@
+#include <array>
+
+#include "host_repair.hpp"
+#include "nvcc_guard/base/path.hpp"
+
+namespace nvcc_guard::driver {
+namespace {
+
+using compat::Language;
+
+constexpr std::array<std::string_view, 27> kTakeNextWord{"-o",          "-x",
+                                                         "-D",          "-U",
+                                                         "-I",          "-L",
+                                                         "-l",          "-B",
+                                                         "-T",          "-u",
+                                                         "-z",          "-MF",
+                                                         "-MT",         "-MQ",
+                                                         "-include",    "-imacros",
+                                                         "-isystem",    "-iquote",
+                                                         "-idirafter",  "-isysroot",
+                                                         "--sysroot",   "--param",
+                                                         "-target",     "-Xlinker",
+                                                         "-Xassembler", "-Xpreprocessor",
+                                                         "-Xclang"};
+constexpr std::array<std::string_view, 6> kCxxEndings{".cc", ".cpp", ".cxx", ".c++", ".cp", ".C"};
+
+std::optional<Language> language_of(std::string_view input, std::string_view forced,
+                                    bool cxx_driver) {
+  const auto ending = base::extension(input);
+  const bool by_name = forced.empty() || forced == "none";
+  if (by_name ? base::has(kCxxEndings, ending) : forced == "c++") return Language::Cxx;
+  if (by_name ? ending != ".c" : forced != "c") return std::nullopt;
+  return by_name && cxx_driver ? Language::Cxx : Language::C;
+}
+
+}  // namespace
+
+std::optional<HostCommand> HostCommand::parse(Strings arguments) {
+  HostCommand command{std::move(arguments)};
+  const auto& words = command.arguments;
+  const bool cxx_driver = base::contains(base::file_name(words.front()), "++");
+  std::string forced;
+
+  for (std::size_t index = 1; index < words.size(); ++index) {
+    const auto& word = words[index];
+    if (word == "-" || word.starts_with("/dev/std") || word.starts_with("/dev/fd/"))
+      return std::nullopt;
+    if (base::has(kTakeNextWord, word) && index + 1 < words.size()) {
+      if (word == "-x") forced = words[index + 1];
+      if (word == "-o") command.object = words[index + 1];
+      ++index;
+    } else if (word.starts_with("-x") || word.starts_with("-o")) {
+      (word[1] == 'x' ? forced : command.object) = word.substr(2);
+    } else if (!word.starts_with('-')) {
+      command.inputs.push_back(index);
+      if (const auto language = language_of(word, forced, cxx_driver))
+        command.sources.push_back({index, *language});
+    }
+  }
+  const auto has = [&](std::string_view flag) { return base::has(words, flag); };
+  command.only_preprocesses = has("-E") || has("-M") || has("-MM");
+  command.links = !command.only_preprocesses && !has("-c") && !has("-S") && !has("-fsyntax-only");
+  if (command.object.empty() && command.sources.size() == 1 && has("-c"))
+    command.object = std::string(base::stem(words[command.sources.front().index])) + ".o";
+  if (command.inputs.empty() || (command.sources.empty() && !command.links)) return std::nullopt;
+  return command;
+}
+
+}  // namespace nvcc_guard::driver

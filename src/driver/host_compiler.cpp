@@ -1,0 +1,49 @@
+#include "nvcc_guard/driver/host_compiler.hpp"
+
+#include "announcer.hpp"
+#include "host_repair.hpp"
+#include "nvcc_guard/base/interrupt.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/toolkit/locate.hpp"
+#include "tool_run.hpp"
+
+namespace nvcc_guard::driver {
+namespace {
+
+std::optional<toolkit::Toolkit> find_toolkit(const Settings& settings,
+                                             const base::Environment& environment) {
+  try {
+    const auto nvcc = toolkit::locate({"", settings.nvcc}, {}, environment);
+    auto toolkit = toolkit::recall(nvcc, environment, cache::Layout{settings.dir}.probes());
+    return toolkit ? std::optional(*toolkit) : std::nullopt;
+  } catch (const base::Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+int run_host_compiler(const Strings& arguments, const Settings& settings,
+                      const base::Environment& environment) {
+  const auto command = settings.disable ? std::nullopt : HostCommand::parse(arguments);
+  if (!command) base::become({arguments, environment});
+  base::catch_interrupts();
+  const auto run = [&](const Strings& words) { return run_captured({words, environment}); };
+  auto result = run(arguments);
+  const auto toolkit =
+      may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
+  if (toolkit) {
+    const base::TemporaryFolder scratch(base::temporary_folder(environment));
+    result =
+        repair_host_command(*command, result, {*toolkit, settings.policy, scratch.path(), run});
+  }
+  print(result.transcript);
+  if (!result.findings.empty()) {
+    Announcer announcer({settings.dir}, arguments[command->inputs.front()], settings.quiet);
+    announcer.announce(result.findings);
+    CacheSession(settings, environment).report(announcer.history());
+  }
+  return result.status.shell_code();
+}
+
+}  // namespace nvcc_guard::driver

@@ -1,0 +1,47 @@
+// A command of the host compiler on the program's own C or C++ sources, or a link, which is run
+// again with repairs if it fails. nvcc may have planned it, or the build may have run it itself.
+#pragma once
+
+#include <functional>
+
+#include "job.hpp"
+
+namespace nvcc_guard::driver {
+
+struct HostCommand {
+  struct Source {
+    // Its place among the arguments.
+    std::size_t index = 0;
+    compat::Language language = compat::Language::Cxx;
+  };
+
+  Strings arguments;
+  // The places of all inputs.
+  std::vector<std::size_t> inputs{};
+  std::vector<Source> sources{};
+  bool links = false;
+  // -E or -M.
+  bool only_preprocesses = false;
+  // The object, where there is only one.
+  std::string object{};
+
+  // Nothing for a command that cannot be run twice, or that we cannot read.
+  static std::optional<HostCommand> parse(Strings arguments);
+};
+
+struct HostWorkshop {
+  const toolkit::Toolkit& toolkit;
+  const policy::Settings& settings;
+  // For the preprocessed texts.
+  std::string folder;
+  std::function<StepResult(const Strings& arguments)> run;
+};
+
+// Whether the result of the command as it was given is worth a closer look.
+bool may_need_repair(const HostCommand& command, const StepResult& result);
+
+// Returns `result` itself if no repair applies. The inputs hold every file that was read.
+StepResult repair_host_command(const HostCommand& command, StepResult result,
+                               const HostWorkshop& workshop);
+
+}  // namespace nvcc_guard::driver
