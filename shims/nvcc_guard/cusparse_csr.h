@@ -1,7 +1,7 @@
-// csrmv and csrmm, which CUDA 11 removed, on top of the generic API.
+#pragma GCC system_header
+// csrmv, csrmm, gthr and sctr, which CUDA 11 removed, on top of the generic API.
 #ifndef NVCC_GUARD_CUSPARSE_CSR_H
 #define NVCC_GUARD_CUSPARSE_CSR_H
-#pragma GCC system_header
 #include "prelude.h"
 
 __NVCC_GUARD_DECLARE_WRITE;
@@ -113,6 +113,26 @@ __NVCC_GUARD_LOCAL cusparseStatus_t __nvcc_guard_multiply(struct __nvcc_guard_pr
   return __status;
 }
 
+// Copies between a sparse vector's values and their places in a dense one.
+__NVCC_GUARD_LOCAL cusparseStatus_t __nvcc_guard_copy_sparse(
+    cusparseHandle_t __handle, int __gathers, int __nonzeros, const void* __values,
+    const int* __indices, const void* __dense, cusparseIndexBase_t __base, cudaDataType __type) {
+  // The old calls were not told the dense vector's size, and the new ones only check it.
+  const int __size = 0x7fffffff;
+  cusparseSpVecDescr_t __x = 0;
+  cusparseDnVecDescr_t __y = 0;
+  cusparseStatus_t __status;
+  if (__nonzeros <= 0) return __nonzeros ? CUSPARSE_STATUS_INVALID_VALUE : CUSPARSE_STATUS_SUCCESS;
+  __status = cusparseCreateSpVec(&__x, __size, __nonzeros, (void*)__indices, (void*)__values,
+                                 CUSPARSE_INDEX_32I, __base, __type);
+  if (!__status) __status = cusparseCreateDnVec(&__y, __size, (void*)__dense, __type);
+  if (!__status)
+    __status = __gathers ? cusparseGather(__handle, __y, __x) : cusparseScatter(__handle, __x, __y);
+  if (__x) cusparseDestroySpVec(__x);
+  if (__y) cusparseDestroyDnVec(__y);
+  return __status;
+}
+
 #define __NVCC_GUARD_CSR(Value)                                                  \
   const Value *__alpha, const cusparseMatDescr_t __shape, const Value *__values, \
       const int *__row_starts, const int *__column_indices
@@ -132,6 +152,18 @@ __NVCC_GUARD_LOCAL cusparseStatus_t __nvcc_guard_multiply(struct __nvcc_guard_pr
   }
 
 #define __NVCC_GUARD_CSR_CALLS(letter, Value, type)                                                \
+  __NVCC_GUARD_LOCAL cusparseStatus_t cusparse##letter##gthr(                                      \
+      cusparseHandle_t __handle, int __nonzeros, const Value* __dense, Value* __values,            \
+      const int* __indices, cusparseIndexBase_t __base) {                                          \
+    return __nvcc_guard_copy_sparse(__handle, 1, __nonzeros, __values, __indices, __dense, __base, \
+                                    type);                                                         \
+  }                                                                                                \
+  __NVCC_GUARD_LOCAL cusparseStatus_t cusparse##letter##sctr(                                      \
+      cusparseHandle_t __handle, int __nonzeros, const Value* __values, const int* __indices,      \
+      Value* __dense, cusparseIndexBase_t __base) {                                                \
+    return __nvcc_guard_copy_sparse(__handle, 0, __nonzeros, __values, __indices, __dense, __base, \
+                                    type);                                                         \
+  }                                                                                                \
   __NVCC_GUARD_CSRMV(cusparse##letter##csrmv, Value, type)                                         \
   __NVCC_GUARD_CSRMV(cusparse##letter##csrmv_mp, Value, type)                                      \
   __NVCC_GUARD_LOCAL cusparseStatus_t cusparse##letter##csrmm2(                                    \

@@ -1,10 +1,10 @@
+#pragma GCC system_header
 // The fields that CUDA 13 took out of cudaDeviceProp.
 //
 // They live in the struct's reserved words, and are filled when first read. So the struct may come
 // from a file or a library that was built without us.
 #ifndef NVCC_GUARD_DEVICE_FIELDS_H
 #define NVCC_GUARD_DEVICE_FIELDS_H
-#pragma GCC system_header
 #include "prelude.h"
 
 __NVCC_GUARD_DECLARE_WRITE;

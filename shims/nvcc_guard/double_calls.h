@@ -1,7 +1,7 @@
+#pragma GCC system_header
 // These converted a double for GPUs that had none, and did nothing on any other.
 #ifndef NVCC_GUARD_DOUBLE_CALLS_H
 #define NVCC_GUARD_DOUBLE_CALLS_H
-#pragma GCC system_header
 #include "prelude.h"
 
 __NVCC_GUARD_LOCAL cudaError_t cudaSetDoubleForDevice(double* __value) {

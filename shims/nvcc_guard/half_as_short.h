@@ -1,8 +1,8 @@
+#pragma GCC system_header
 // Up to CUDA 8, these two needed no header and kept a half's bits in an unsigned short.
 #ifndef NVCC_GUARD_HALF_AS_SHORT_H
 #define NVCC_GUARD_HALF_AS_SHORT_H
 #ifdef __CUDACC__
-#pragma GCC system_header
 
 static __device__ __forceinline__ unsigned short __float2half_rn(float __value) {
   unsigned short __bits;

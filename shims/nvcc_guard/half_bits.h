@@ -1,9 +1,9 @@
+#pragma GCC system_header
 // A file that reads half's member x was written when these two took and gave bits. Today's would
 // compile in its calls, and convert the number instead.
 #ifndef NVCC_GUARD_HALF_BITS_H
 #define NVCC_GUARD_HALF_BITS_H
 #if defined(__CUDACC__) && defined(__cplusplus)
-#pragma GCC system_header
 #include "prelude.h"
 
 extern "C++" {

@@ -1,8 +1,8 @@
+#pragma GCC system_header
 // Device functions under their first names. Only those that the program misses become global.
 #ifndef NVCC_GUARD_INTRINSICS_H
 #define NVCC_GUARD_INTRINSICS_H
 #ifdef __CUDACC__
-#pragma GCC system_header
 
 namespace __nvcc_guard_intrinsics {
 

@@ -1,7 +1,7 @@
+#pragma GCC system_header
 // The three calls that launched a kernel up to CUDA 10.0.
 #ifndef NVCC_GUARD_LAUNCH_CALLS_H
 #define NVCC_GUARD_LAUNCH_CALLS_H
-#pragma GCC system_header
 #include "prelude.h"
 
 // Arguments could fill 4,096 bytes.

@@ -1,7 +1,7 @@
+#pragma GCC system_header
 // The fields that CUDA 11 took out of cudaPointerAttributes. They follow from its member `type`.
 #ifndef NVCC_GUARD_POINTER_FIELDS_H
 #define NVCC_GUARD_POINTER_FIELDS_H
-#pragma GCC system_header
 #include "prelude.h"
 
 struct __nvcc_guard_old_attributes {

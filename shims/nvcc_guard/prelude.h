@@ -1,5 +1,7 @@
+#pragma GCC system_header
 // What the shims for host code share. Their text is moved to just after a header of the toolkit,
-// so they include nothing else and use none of its macros.
+// so they include nothing else and use none of its macros. Each begins with the pragma, which lets
+// C89 take the comments.
 #ifndef NVCC_GUARD_PRELUDE_H
 #define NVCC_GUARD_PRELUDE_H
 

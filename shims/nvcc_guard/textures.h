@@ -1,3 +1,4 @@
+#pragma GCC system_header
 // Texture and surface references, as CUDA 11.8 had them.
 //
 // They are real references: the compiler and the driver still know them, and only the runtime's

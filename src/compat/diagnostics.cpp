@@ -38,6 +38,18 @@ Strings identifiers_in(std::string_view text) {
   return words;
 }
 
+// With its scopes. The column may be just past it.
+std::string_view name_at(std::string_view line, std::size_t column) {
+  const auto in_name = [&](std::size_t at) {
+    return at < line.size() && (base::is_identifier_char(line[at]) || line[at] == ':');
+  };
+  if (column >= line.size()) return {};
+  auto start = column;
+  while (in_name(start - 1)) --start;
+  while (in_name(column)) ++column;
+  return line.substr(start, column - start);
+}
+
 // What follows the position and the severity. Source lines and notes have none.
 std::string_view message_of(std::string_view line) {
   if (line.starts_with(' ')) return {};
@@ -69,8 +81,8 @@ Diagnostics::Diagnostics(std::string_view text) {
     if (is("missing")) {
       misses_.push_back({identifiers_in(message),
                          base::contains(message, " member") || base::contains(message, " field")});
-    } else if (is("unnamed") && line + 1 != lines_.end()) {
-      misses_.push_back({identifiers_in(*(line + 1))});
+    } else if (is("unnamed") && lines_.end() - line > 2) {
+      misses_.push_back({identifiers_in(name_at(*(line + 1), (line + 2)->find('^')))});
     } else if (is("call")) {
       bad_calls_.push_back(*line);
       // gcc names the function in a note where the fault is in one argument.

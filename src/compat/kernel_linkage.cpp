@@ -2,21 +2,23 @@
 
 namespace nvcc_guard::compat {
 
-KernelTemplates kernel_templates_in(std::string_view preprocessed) {
+Kernels kernels_in(std::string_view preprocessed) {
   constexpr auto kNotFound = std::string_view::npos;
   constexpr std::string_view kKernel = "((global))";
   constexpr std::string_view kTemplate = "template";
-  KernelTemplates found;
+  Kernels found;
   for (auto at = base::find(preprocessed, kKernel); at != kNotFound;
        at = base::find(preprocessed, kKernel, at + 1)) {
+    const auto end = preprocessed.find_first_of(";{", at);
+    if (end != kNotFound && preprocessed[end] == ';') found.has_prototype = true;
     const auto start = preprocessed.find_last_of(";{}", at) + 1;
     const auto head = preprocessed.substr(start, at - start);
     const auto word = base::find_word(head, kTemplate);
     if (word == kNotFound) continue;
     const auto rest = base::trim(head.substr(word + kTemplate.size()));
-    found.declared = true;
+    found.has_template = true;
     if (!rest.starts_with('<') || base::trim(rest.substr(1)).starts_with('>'))
-      found.instantiated = true;
+      found.instantiates_template = true;
   }
   return found;
 }

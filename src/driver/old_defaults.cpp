@@ -18,10 +18,11 @@ bool may_restore(const Job& job, const FlippedDefault& flipped) {
 }
 
 void OldDefaults::look_at(std::string_view preprocessed) {
-  if (!may_restore(job_, kTemplateDefault)) return;
-  const auto found = compat::kernel_templates_in(preprocessed);
-  if (found.declared) has_template_ = true;
-  if (found.instantiated) instantiates_template_ = true;
+  if (job_.toolkit.version < kFlipped) return;
+  const auto found = compat::kernels_in(preprocessed);
+  if (found.has_prototype) has_prototype_ = true;
+  if (found.has_template) has_template_ = true;
+  if (found.instantiates_template) instantiates_template_ = true;
 }
 
 void OldDefaults::restore(plan::Unit& unit) {
@@ -33,8 +34,10 @@ void OldDefaults::restore(plan::Unit& unit) {
   };
   const bool is_old = recipe_.warp_shim || !recipe_.repairs.empty() ||
                       base::any_of(job_.decision.requested, is_retired);
-  const bool templates = (is_old && has_template_) || instantiates_template_;
-  const bool visibility = is_old && may_be_shared(host) && may_restore(job_, kVisibilityDefault);
+  const bool templates =
+      ((is_old && has_template_) || instantiates_template_) && may_restore(job_, kTemplateDefault);
+  const bool visibility =
+      is_old && (may_be_shared(host) || has_prototype_) && may_restore(job_, kVisibilityDefault);
   const auto tell = [&](const FlippedDefault& flipped) {
     auto finding = policy::repair_used("old-defaults", flipped.note);
     finding.source = unit.source;

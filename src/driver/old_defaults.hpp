@@ -37,6 +37,7 @@ class OldDefaults {
  private:
   const Job& job_;
   const compat::Recipe& recipe_;
+  std::atomic<bool> has_prototype_ = false;
   std::atomic<bool> has_template_ = false;
   std::atomic<bool> instantiates_template_ = false;
   policy::Findings findings_;

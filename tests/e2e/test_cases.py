@@ -1,6 +1,6 @@
 """The programs under tests/cases, which plain nvcc mishandles.
 
-Each case.ini names a toolkit, the arguments, and one of
+Each case.ini names the toolkits, the arguments of each command on a line of its own, and one of
   runs                 builds, and the program exits 0 on a GPU
   runs without REGEX   as runs, and the build's output does not match
   warns REGEX          builds, and one of our own lines matches
@@ -15,39 +15,53 @@ import shutil
 from pathlib import Path
 
 import pytest
-from workspace import HAS_GPU, ROOT, own_lines, toolkit
+from workspace import HAS_GPU, ROOT, toolkit
+
+FOLDER = ROOT / "tests/cases"
 
 
-def read_case(ini):
+def read_cases(ini):
     parser = configparser.ConfigParser(interpolation=None)
     parser.read(ini)
-    return pytest.param(ini.parent, dict(parser["case"]), id=ini.parent.name)
+    case = dict(parser["case"])
+    return [
+        pytest.param(ini.parent, case | {"toolkit": version}, id=f"{ini.parent.name}-{version}")
+        for version in case["toolkit"].split()
+    ]
 
 
-CASES = [read_case(ini) for ini in sorted((ROOT / "tests/cases").glob("*/*/case.ini"))]
+CASES = [case for ini in sorted(FOLDER.glob("*/*/case.ini")) for case in read_cases(ini)]
 
 
 def build(workspace, folder, case, gpus):
     shutil.copytree(folder, workspace.path, dirs_exist_ok=True)
+    shutil.copy(FOLDER / "check.h", workspace.path)
     workspace.use(toolkit(case["toolkit"]))
-    return workspace.guard(*shlex.split(case["args"]), NVCC_GUARD_GPUS=gpus)
+    for library in re.findall(r"-l(cuda|cusparse)\b", case["args"]):
+        workspace.need_library(library)
+    commands = map(shlex.split, case["args"].splitlines())
+    return "".join(workspace.guard(*words, NVCC_GUARD_GPUS=gpus).stderr for words in commands)
 
 
 @pytest.mark.parametrize(("folder", "case"), CASES)
 def test_builds(bare, folder, case):
-    done = build(bare, folder, case, "9.0")
+    said = build(bare, folder, case, "9.0")
     verb, _, pattern = case["expect"].partition(" ")
     if verb == "warns":
-        assert re.search(pattern, "\n".join(own_lines(done)))
+        assert re.search(f"^nvcc-guard:.*(?:{pattern})", said, re.MULTILINE)
         return
-    assert not pattern or not re.search(pattern.removeprefix("without "), done.stderr)
+    assert not pattern or not re.search(pattern.removeprefix("without "), said)
+    assert "share/nvcc-guard" not in said
     assert os.access(bare.path / "main", os.X_OK)
     if keep := os.environ.get("NVCC_GUARD_TEST_KEEP"):
-        shutil.copy(bare.path / "main", Path(keep, folder.name))
+        kept = Path(keep, f"{folder.name}-{case['toolkit']}")
+        kept.mkdir(exist_ok=True)
+        for file in [bare.path / "main", *bare.path.glob("*.so")]:
+            shutil.copy(file, kept)
 
 
 @pytest.mark.skipif(not HAS_GPU, reason="needs a GPU")
 @pytest.mark.parametrize(("folder", "case"), [c for c in CASES if "runs" in c.values[1]["expect"]])
 def test_runs_on_a_gpu(bare, folder, case):
     build(bare, folder, case, "auto")
-    bare.run("timeout", "30", "./main")
+    bare.run("timeout", "30", "./main", LD_LIBRARY_PATH=os.pathsep.join(bare.library_path()))

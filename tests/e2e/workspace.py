@@ -44,6 +44,12 @@ def toolkit(version):
     return toolkits()[version]
 
 
+@functools.cache
+def library_folders(nvcc):
+    plan = subprocess.run([nvcc, "--dryrun", "a.o"], capture_output=True, text=True).stderr
+    return re.findall(r'"-L(.*?)"', re.search("LIBRARIES=.*", plan)[0])
+
+
 def need(program):
     return shutil.which(program) or pytest.skip(f"{program} is not installed")
 
@@ -87,6 +93,19 @@ class Workspace:
     def use(self, nvcc):
         self.env["NVCC_GUARD_NVCC"] = self.real_nvcc = nvcc
         return self
+
+    def library_path(self):
+        real = [folder for folder in library_folders(self.real_nvcc) if "stubs" not in folder]
+        return [*real, *filter(None, [self.env.get("LD_LIBRARY_PATH")])]
+
+    def need_library(self, name):
+        """The driver's stub may be any toolkit's, since the small installs have none."""
+        for nvcc in toolkits().values() if name == "cuda" else [self.real_nvcc]:
+            for folder in library_folders(nvcc):
+                if Path(folder, f"lib{name}.so").exists():
+                    self.env["LIBRARY_PATH"] = folder
+                    return
+        pytest.skip(f"lib{name}.so is not installed")
 
     def write(self, name, text, mode=None):
         file = self.path / name

@@ -7,13 +7,15 @@
 
 namespace nvcc_guard::compat {
 
-struct KernelTemplates {
-  bool declared = false;
+struct Kernels {
+  // One may be defined elsewhere.
+  bool has_prototype = false;
+  bool has_template = false;
   // Explicitly, or as a specialisation, which serves no purpose but a launch from another file.
-  bool instantiated = false;
+  bool instantiates_template = false;
 };
 
-KernelTemplates kernel_templates_in(std::string_view preprocessed);
+Kernels kernels_in(std::string_view preprocessed);
 
 // Whether the front end warns that a kernel template's definition is in another file.
 bool launches_template_from_elsewhere(std::string_view diagnostics);

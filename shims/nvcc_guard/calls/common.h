@@ -1,7 +1,7 @@
+#pragma GCC system_header
 // For the rewritten calls of db/changed_calls.table.
 #ifndef NVCC_GUARD_CALLS_COMMON_H
 #define NVCC_GUARD_CALLS_COMMON_H
-#pragma GCC system_header
 #include "../prelude.h"
 
 __NVCC_GUARD_DECLARE_WRITE;

@@ -1,6 +1,6 @@
+#pragma GCC system_header
 #ifndef NVCC_GUARD_CALLS_DRIVER_H
 #define NVCC_GUARD_CALLS_DRIVER_H
-#pragma GCC system_header
 #include "common.h"
 
 __NVCC_GUARD_LOCATIONS(driver, CUmemLocation, CUmemLocationType)

@@ -1,7 +1,7 @@
+#pragma GCC system_header
 // The C forms of the calls.
 #ifndef NVCC_GUARD_TEXTURES_API_H
 #define NVCC_GUARD_TEXTURES_API_H
-#pragma GCC system_header
 #include "registry.h"
 
 __NVCC_GUARD_LOCAL cudaError_t cudaBindTexture(size_t* __offset,

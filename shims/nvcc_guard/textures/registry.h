@@ -1,9 +1,9 @@
+#pragma GCC system_header
 // The process's references. Each is served by the file that defines it, since only that file's
 // runtime knows its module. Objects and libraries of different releases share these structs and
 // variables, so a change of layout needs new names.
 #ifndef NVCC_GUARD_TEXTURES_REGISTRY_H
 #define NVCC_GUARD_TEXTURES_REGISTRY_H
-#pragma GCC system_header
 #include "../prelude.h"
 
 struct __nvcc_guard_reference;

@@ -1,0 +1,25 @@
+// atomicAdd for double, half and half2, on a target that has none of them.
+#include <cuda_fp16.h>
+#include "check.h"
+
+__global__ void add(double *sum, half *halves, half2 *pair, int *count) {
+  atomicAdd(sum, 1);
+  atomicAdd(halves + threadIdx.x % 2, __float2half(1 + threadIdx.x % 2));
+  atomicAdd(pair, __floats2half2_rn(1, -2));
+  atomicAdd(count, 1);
+}
+
+int main() {
+  double *sum = managed<double>(1);
+  half *halves = managed<half>(2);
+  half2 *pair = managed<half2>(1);
+  int *count = managed<int>(1);
+  add<<<4, 64>>>(sum, halves, pair, count);
+  OK(cudaDeviceSynchronize());
+  SAME(*sum + *count, 512);
+  SAME(__half2float(halves[0]), 128);
+  SAME(__half2float(halves[1]), 256);
+  SAME(__low2float(*pair), 256);
+  SAME(__high2float(*pair), -512);
+  return failures;
+}
