@@ -118,7 +118,7 @@ __NVCC_GUARD_LOCAL cusparseStatus_t __nvcc_guard_copy_sparse(
     cusparseHandle_t __handle, int __gathers, int __nonzeros, const void* __values,
     const int* __indices, const void* __dense, cusparseIndexBase_t __base, cudaDataType __type) {
   // The old calls were not told the dense vector's size, and the new ones only check it.
-  const int __size = 0x7fffffff;
+  const int __size = 0x7ffffffe;
   cusparseSpVecDescr_t __x = 0;
   cusparseDnVecDescr_t __y = 0;
   cusparseStatus_t __status;

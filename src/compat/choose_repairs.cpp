@@ -96,7 +96,9 @@ class Chooser {
     }
   }
 
-  bool suits_command(std::string_view repair) const {
+  bool suits_command(std::string_view repair, std::string_view item) const {
+    if (repair == "low-target" && !item.starts_with('-'))
+      return around_.toolkit.version < arch::Version{12, 2};
     if (repair == "half-on-host") return around_.language == Language::Cxx;
     const auto sets_dialect = [](const std::string& word) { return base::contains(word, "-std="); };
     return repair != "old-dialect" || !base::any_of(evidence_.arguments, sets_dialect);
@@ -105,7 +107,7 @@ class Chooser {
   void match_symptoms() {
     static const auto kSymptoms = base::read_table("symptoms");
     for (const auto& row : kSymptoms) {
-      if (said_.has_line_with(row[1], row[2]) && suits_command(row[0])) add(row[0], row[3]);
+      if (said_.has_line_with(row[1], row[2]) && suits_command(row[0], row[3])) add(row[0], row[3]);
     }
   }
 
@@ -153,7 +155,27 @@ class Chooser {
     return header == "cuda_fp16.h" && repairs_.contains("half-bits");
   }
 
+  // This error names no function.
+  void match_return_types() {
+    for (const auto& place : said_.places_of("distinguished by return type alone")) {
+      const auto& text = evidence_.text();
+      const Tokens tokens(text, plan::regions_of(text),
+                          [&](const plan::Region& region) { return region.file == place.first; });
+      for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens.line(at) != place.second || !tokens.is_name(at) || tokens[at + 1] != "(")
+          continue;
+        if (tokens[at].starts_with("__attribute")) {
+          at = std::min(tokens.partner(at + 1), tokens.size());
+          continue;
+        }
+        add("own-definition", tokens[at]);
+        break;
+      }
+    }
+  }
+
   void match_collisions() {
+    match_return_types();
     for (const auto& name : colliding_names(base::join(said_.lines(), "\n"))) {
       // The warp shim has its own way to make room.
       if (!names_maskless_intrinsic('"' + name + '"')) add("own-definition", name);

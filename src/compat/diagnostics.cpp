@@ -60,10 +60,14 @@ std::string_view message_of(std::string_view line) {
 }
 
 // As in a.cu(12): or a.c:12:3:
-std::int64_t line_number_of(std::string_view line) {
-  const auto start = line.find_first_of("(:") + 1;
-  const auto digits = line.substr(start, line.find_first_of("):", start) - start);
-  return base::to_integer(digits).value_or(0);
+std::pair<std::string, std::int64_t> place_of(std::string_view line) {
+  auto place = line.substr(0, std::min(line.find(": error"), line.find(": warning")));
+  place.remove_suffix(
+      place.size() -
+      std::min(place.ends_with(')') ? place.size() - 1 : place.rfind(':'), place.size()));
+  const auto joint = place.find_last_of("(:");
+  return {std::string(place.substr(0, joint)),
+          base::to_integer(place.substr(joint + 1)).value_or(0)};
 }
 
 }  // namespace
@@ -98,6 +102,15 @@ bool Diagnostics::has_line_with(std::string_view text, std::string_view also) co
   });
 }
 
+std::vector<std::pair<std::string, std::int64_t>> Diagnostics::places_of(
+    std::string_view text) const {
+  std::vector<std::pair<std::string, std::int64_t>> places;
+  for (const auto& line : lines_) {
+    if (base::contains(message_of(line), text)) places.push_back(place_of(line));
+  }
+  return places;
+}
+
 std::string Diagnostics::missing_header() const {
   constexpr std::string_view kLabel = "fatal error: ";
   for (const std::string_view line : lines_) {
@@ -115,7 +128,7 @@ std::string Diagnostics::missing_header() const {
 bool Diagnostics::blames_call(std::string_view function, std::int64_t first_line,
                               std::int64_t last_line) const {
   return base::any_of(bad_calls_, [&](const std::string& error) {
-    const auto number = line_number_of(error);
+    const auto number = place_of(error).second;
     return base::contains(error, function) || (first_line <= number && number <= last_line);
   });
 }

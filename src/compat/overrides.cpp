@@ -87,7 +87,8 @@ std::set<std::string> colliding_names(std::string_view diagnostics) {
     const auto line = base::take_line(diagnostics);
     const auto quote = line.find('"');
     const auto reports = [&](const base::Row& row) { return base::contains(line, row[0]); };
-    if (quote == kNotFound || !base::any_of(kErrors, reports)) continue;
+    if (quote == kNotFound || base::contains(line, ": type \"") || !base::any_of(kErrors, reports))
+      continue;
     // On a terminal, the name is in bold.
     auto start = quote + 1;
     if (line.substr(start).starts_with('\x1b')) start = line.find('m', start) + 1;

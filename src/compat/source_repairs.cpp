@@ -69,6 +69,17 @@ void mend_preprocessor_arguments(Strings& arguments, const Repairs& repairs,
   mend_dialect(arguments, repairs, surroundings.language);
 }
 
+std::optional<policy::Finding> refusal_of(const Repairs& repairs, std::string_view diagnostics) {
+  if (!repairs.contains("cccl-names") && !repairs.contains("lost-includes")) return std::nullopt;
+  const Diagnostics said(diagnostics);
+  if (!said.has_line_with("\"THRUST_", " redefined") && !said.has_line_with("\"CUB_", " redefined"))
+    return std::nullopt;
+  return policy::Finding{
+      policy::Severity::Error, "cccl-configured-late",
+      "the file needs Thrust or CUB included before its first line, where its own macro above "
+      "would have no effect; define the macro with -D as well"};
+}
+
 policy::Findings describe(const Repairs& repairs) {
   policy::Findings findings;
   for (const auto& [repair, items] : repairs) {

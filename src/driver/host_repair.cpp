@@ -83,8 +83,14 @@ class SourceMender {
     }
 
     compat::mend_dialect(arguments, repairs_, source_.language);
+    hush_unused_options(arguments);
     base::append(arguments, {"-fsyntax-only", text_file()});
     return workshop_.run(arguments);
+  }
+
+  // clang points out each option for the preprocessor, and marks its text otherwise than gcc.
+  void hush_unused_options(Strings& arguments) const {
+    if (base::contains(*text_, "\"<command line>\"")) arguments.emplace_back("-Qunused-arguments");
   }
 
   // It has the source's stem, so that outputs get their usual names.
@@ -199,17 +205,23 @@ class CommandMender {
       while (source.learn_from(errors)) errors = source.check().transcript.errors;
       if (source.repairs().empty()) continue;
       auto preprocessed = source.preprocess();
+      if (const auto refusal =
+              compat::refusal_of(source.repairs(), preprocessed.transcript.errors)) {
+        preprocessed.status.code = 1;
+        preprocessed.findings.push_back(*refusal);
+      }
       if (!preprocessed.status.ok()) return preprocessed;
       warnings += preprocessed.transcript;
       inputs_ += source.inputs();
       source.put_text_in(arguments_);
+      source.hush_unused_options(arguments_);
       keep_findings(source);
       if (!compat::dialect_of(source.repairs()).empty()) all = source.repairs();
     }
     if (arguments_ == command_.arguments) return first;
     compat::mend_dialect(arguments_, all, Language::Cxx);
     // Comments and macros that kept warnings away are gone from the text.
-    base::append(arguments_, {"-Wno-error", "-Wno-unused-command-line-argument"});
+    arguments_.emplace_back("-Wno-error");
     auto result = workshop_.run(arguments_);
     result.transcript = warnings += result.transcript;
     return result;

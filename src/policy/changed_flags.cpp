@@ -35,8 +35,10 @@ class FlagMender {
       : decision_(decision), toolkit_(toolkit) {
     for (const auto& row : base::read_table("changed_flags")) {
       Rule rule{row[0], row[1], !row[3].empty(), row[4], base::split(row[5], " ")};
-      const bool refused = row[2].empty() ? toolkit.lacks_option(rule.tool, rule.spellings.front())
-                                          : toolkit.version >= *arch::Version::parse(row[2]);
+      const bool refused = row[2].empty()
+                               ? base::has(toolkit.unknown_flags,
+                                           base::format("{} {}", rule.tool, rule.spellings.front()))
+                               : toolkit.version >= *arch::Version::parse(row[2]);
       if (refused && settings.allows(rule.repair)) rules_.push_back(std::move(rule));
     }
   }

@@ -2,6 +2,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/process.hpp"
+#include "nvcc_guard/base/table.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 #include "nvcc_guard/toolkit/toolkit.hpp"
 
@@ -45,8 +46,7 @@ class Prober {
     toolkit_ = Toolkit::from_catalogue(*version);
     read_help(ask({nvcc_, "--help"}));
     find_real_nvcc();
-    for (const auto* tool : {"ptxas", "fatbinary"})
-      list_options(tool, ask({toolkit_.program(tool), "--help"}));
+    try_newer_flags();
     toolkit_.assembles_lockstep =
         assemble(toolkit_.desktop().back(), "sm_61", kMasklessKernel).status.ok();
     for (const auto& arch : toolkit_.architectures) {
@@ -75,16 +75,17 @@ class Prober {
     return answer.output + answer.errors;
   }
 
-  void list_options(std::string_view tool, const std::string& help) {
-    for (const auto& line : base::split(help, "\r\n")) {
-      if (line.starts_with("--"))
-        toolkit_.listed_options.push_back(
-            base::format("{} {}", tool, line.substr(0, line.find_first_of(" =,"))));
+  // Tools take some flags for a few releases before --help lists them.
+  void try_newer_flags() {
+    for (const auto& row : base::read_table("changed_flags")) {
+      if (row[1] != "newer-flags") continue;
+      const auto flag = base::split(row[5], " ").front();
+      if (base::contains(ask({toolkit_.program(row[0]), flag}), "Unknown option"))
+        toolkit_.unknown_flags.push_back(base::format("{} {}", row[0], flag));
     }
   }
 
   void read_help(const std::string& help) {
-    list_options("nvcc", help);
     // --list-gpu-code leaves out the names with a suffix.
     if (auto listed = architectures_in_help(help); !listed.empty()) {
       toolkit_.architectures = std::move(listed);

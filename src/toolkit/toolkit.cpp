@@ -35,10 +35,4 @@ std::string Toolkit::program(std::string_view name) const {
   return base::join_path(bin_folder, base::program_name(name));
 }
 
-bool Toolkit::lacks_option(std::string_view tool, std::string_view option) const {
-  const auto prefix = std::string(tool) + ' ';
-  return base::has(listed_options, prefix + "--help") &&
-         !base::has(listed_options, prefix + std::string(option));
-}
-
 }  // namespace nvcc_guard::toolkit

@@ -15,7 +15,7 @@ def test_modules_use_only_those_above_them():
     order = re.findall(r"^add_module\((\w+)", (ROOT / "src/CMakeLists.txt").read_text(), re.M)
     assert len(order) == 11
     for index, module in enumerate(order):
-        assert includers(f'#include "nvcc_guard/{module}/') <= set(order[index:]), module
+        assert includers(f'#include "nvcc_guard/{module}/') <= {*order[index:], "preload"}, module
 
 
 def test_libraries_stay_behind_their_seams():
@@ -24,6 +24,12 @@ def test_libraries_stay_behind_their_seams():
     posix = r"#include <(unistd|fcntl|dlfcn|dirent|sys/\w+)\.h>"
     outside = [f for f in SOURCES if re.search(posix, f.read_text()) and "_posix." not in f.name]
     assert outside == []
+
+
+def test_docs_list_every_repair():
+    listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/repairs.md").read_text(), re.M)
+    known = re.findall(r"^([a-z-]+) +\|", (ROOT / "db/repairs.table").read_text(), re.M)[1:]
+    assert sorted(listed) == known
 
 
 def test_docs_list_every_bypass_reason_and_setting():

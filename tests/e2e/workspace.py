@@ -23,6 +23,11 @@ SHUFFLE = "__global__ void k(int *p) { p[threadIdx.x] = __shfl(p[threadIdx.x], 3
 MAIN = "int main() { return 0; }\n"
 
 
+def table(name):
+    lines = (ROOT / f"db/{name}.table").read_text().splitlines()
+    return [[cell.strip() for cell in line.split("|")] for line in lines if line[0] != "#"][1:]
+
+
 def gencode(*capabilities):
     return [f"-gencode=arch=compute_{one},code=sm_{one}" for one in capabilities]
 
@@ -45,9 +50,12 @@ def toolkit(version):
 
 
 @functools.cache
+def profile(nvcc):
+    return subprocess.run([nvcc, "--dryrun", "a.o"], capture_output=True, text=True).stderr
+
+
 def library_folders(nvcc):
-    plan = subprocess.run([nvcc, "--dryrun", "a.o"], capture_output=True, text=True).stderr
-    return re.findall(r'"-L(.*?)"', re.search("LIBRARIES=.*", plan)[0])
+    return re.findall(r'"-L(.*?)"', re.search("LIBRARIES=.*", profile(nvcc))[0])
 
 
 def need(program):
@@ -97,6 +105,13 @@ class Workspace:
     def library_path(self):
         real = [folder for folder in library_folders(self.real_nvcc) if "stubs" not in folder]
         return [*real, *filter(None, [self.env.get("LD_LIBRARY_PATH")])]
+
+    def include_folders(self):
+        return re.findall(r'"(?:-I)?(/.*?)"', "".join(re.findall("INCLUDES=.*", profile(self.real_nvcc))))
+
+    def need_header(self, name):
+        if not any(Path(folder, name).exists() for folder in self.include_folders()):
+            pytest.skip(f"{name} is not installed")
 
     def need_library(self, name):
         """The driver's stub may be any toolkit's, since the small installs have none."""

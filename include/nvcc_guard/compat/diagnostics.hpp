@@ -28,6 +28,8 @@ class Diagnostics {
   bool has_line_with(std::string_view text, std::string_view also = "") const;
 
   const std::vector<Miss>& misses() const { return misses_; }
+  // The file and line of each error that has this text.
+  std::vector<std::pair<std::string, std::int64_t>> places_of(std::string_view text) const;
   // As it was written between the quotes or brackets; empty if none is.
   std::string missing_header() const;
   // Whether an error about a call's arguments names this function, or lies within these lines.

@@ -50,6 +50,10 @@ std::string dialect_of(const Repairs& repairs);
 
 std::string mend_text(std::string text, const Repairs& repairs, const Surroundings& surroundings);
 
+// An error if the repairs have included Thrust or CUB ahead of a macro that configures it, as the
+// preprocessor's warnings show.
+std::optional<policy::Finding> refusal_of(const Repairs& repairs, std::string_view diagnostics);
+
 policy::Findings describe(const Repairs& repairs);
 
 // The folders of the toolkit's headers and of our shims, as these regions spell them.

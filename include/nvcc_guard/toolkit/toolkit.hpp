@@ -34,8 +34,9 @@ struct Toolkit {
   // Those that nvcc gives the host compiler.
   Strings include_folders;
   Strings library_folders;
-  // The long options in each tool's --help, as in "ptxas --verbose".
-  Strings listed_options;
+  // The newer flags of db/changed_flags.table that a tool does not know, as in "ptxas
+  // --Ofast-compile".
+  Strings unknown_flags;
 
   // A toolkit as the catalogue describes it, for one that is not at hand.
   static Toolkit from_catalogue(arch::Version version);
@@ -46,12 +47,9 @@ struct Toolkit {
   arch::Capability floor() const { return desktop().front(); }
   std::optional<arch::Limits> limits(arch::Capability capability) const;
   std::string program(std::string_view name) const;
-  // False where the tool has not been asked.
-  bool lacks_option(std::string_view tool, std::string_view option) const;
 
   NVCC_GUARD_FIELDS(bin_folder, version, architectures, default_architecture, new_options,
-                    new_limits, assembles_lockstep, include_folders, library_folders,
-                    listed_options)
+                    new_limits, assembles_lockstep, include_folders, library_folders, unknown_flags)
 };
 
 // Asks this nvcc, which takes a few tenths of a second.

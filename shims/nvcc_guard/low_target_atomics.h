@@ -1,7 +1,7 @@
 // atomicAdd for the types that low targets lack. These are templates, so the toolkit's and the
 // program's own win where they exist.
-#ifndef NVCC_GUARD_ATOMICS_H
-#define NVCC_GUARD_ATOMICS_H
+#ifndef NVCC_GUARD_LOW_TARGET_ATOMICS_H
+#define NVCC_GUARD_LOW_TARGET_ATOMICS_H
 #if defined(__CUDACC__) && __cplusplus >= 201103L
 #pragma GCC system_header
 
@@ -43,17 +43,22 @@ struct half_word<__nv_bfloat16> {
   typedef __nv_bfloat16 type;
 };
 
-// Replaces the value at `offset` within an aligned word, and returns the one that was there.
-template <class Value, class Word, class Change>
-__device__ Value change_atomically(Word* __word, size_t __offset, Change __change) {
+template <class To, class From>
+__device__ To same_bits(const From& __from) {
+  To __to;
+  memcpy(static_cast<void*>(&__to), &__from, sizeof __to);
+  return __to;
+}
+
+// Replaces the value at `shift` bits within an aligned word, and returns the one that was there.
+// It shifts, since ptxas has been seen to convert a half whose bytes are stored one by one.
+template <class Value, class Bits, class Word, class Change>
+__device__ Value change_atomically(Word* __word, unsigned __shift, Change __change) {
+  const Word __others = ~(Word(Bits(-1)) << __shift);
   for (Word __seen = *static_cast<volatile Word*>(__word);;) {
-    Value __before;
-    memcpy(static_cast<void*>(&__before), reinterpret_cast<char*>(&__seen) + __offset,
-           sizeof(Value));
-    const Value __after = __change(__before);
-    Word __wanted = __seen;
-    memcpy(reinterpret_cast<char*>(&__wanted) + __offset, &__after, sizeof(Value));
-    const Word __found = atomicCAS(__word, __seen, __wanted);
+    const Value __before = same_bits<Value>(Bits(__seen >> __shift));
+    const Word __after = Word(same_bits<Bits>(__change(__before))) << __shift;
+    const Word __found = atomicCAS(__word, __seen, (__seen & __others) | __after);
     if (__found == __seen) return __before;
     __seen = __found;
   }
@@ -66,7 +71,7 @@ template <class Value>
 static __device__ typename __nvcc_guard::whole_word<Value>::type(atomicAdd)(
     volatile Value* __address, typename __nvcc_guard::whole_word<Value>::type __value) {
   typedef __nvcc_guard::whole_word<Value> Kind;
-  return __nvcc_guard::change_atomically<Value>(
+  return __nvcc_guard::change_atomically<Value, typename Kind::word>(
       (typename Kind::word*)__address, 0, [=](Value __old) { return Kind::add(__old, __value); });
 }
 
@@ -75,8 +80,8 @@ template <class Value>
 static __device__ typename __nvcc_guard::half_word<Value>::type(atomicAdd)(
     volatile Value* __address, typename __nvcc_guard::half_word<Value>::type __value) {
   const size_t __offset = (size_t)__address % 4;
-  return __nvcc_guard::change_atomically<Value>(
-      (unsigned*)((char*)__address - __offset), __offset,
+  return __nvcc_guard::change_atomically<Value, unsigned short>(
+      (unsigned*)((char*)__address - __offset), 8 * __offset,
       [=](Value __old) { return Value(float(__old) + float(__value)); });
 }
 
