@@ -3,7 +3,6 @@
 import re
 from itertools import pairwise
 
-
 import pytest
 from workspace import table, toolkits
 

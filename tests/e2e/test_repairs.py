@@ -14,7 +14,10 @@ NEEDS = {
     "half-on-host": ("a.cpp", HALF + "float f(half h) { return h * 2.0f; }\n"),
     "lost-includes": ("a.cu", "float f() { return FLT_MAX; }\n"),
     "moved-headers": ("a.cpp", "#include <nvToolsExt.h>\n"),
-    "old-dialect": ("a.cu", "#include <string>\nusing namespace std;\ntypedef char byte;\nbyte b;\n"),
+    "old-dialect": (
+        "a.cu",
+        "#include <string>\nusing namespace std;\ntypedef char byte;\nbyte b;\n",
+    ),
     "old-syntax": ("a.cu", "void f(int x) throw(int) { if (x) throw(x); }\n"),
     "own-half-type": ("a.cu", HALF + "typedef unsigned short half;\n"),
     "renamed": ("a.c", "#include <cuda_runtime.h>\nint f() { return cudaThreadExit(); }\n"),
@@ -31,7 +34,9 @@ def test_a_repair_is_announced_cached_and_can_be_skipped(work, repair):
     flags = ["-Xcompiler", "-Werror=implicit-function-declaration"] * name.endswith(".c")
     flags += ["-c", name]
     said = work.guard(*flags).stderr
-    assert re.fullmatch(f"nvcc-guard: note: {name}: .*NVCC_GUARD_SKIP={repair} turns this off\n", said)
+    assert re.fullmatch(
+        f"nvcc-guard: note: {name}: .*NVCC_GUARD_SKIP={repair} turns this off\n", said
+    )
     assert work.counted(*flags)["hits"] == 1 and work.last.stderr == said
     skipped = work.guard(*flags, ok=False, NVCC_GUARD_SKIP=f"ldg-shim,{repair.upper()}")
     assert skipped.stderr == work.nvcc(*flags, ok=False).stderr
@@ -44,9 +49,16 @@ def test_an_unknown_repair_lists_the_known_ones(work):
 @pytest.mark.parametrize("name", ["a.cu", "a.cpp"])
 def test_a_repaired_file_is_never_stale(work, name):
     work.write("value.h", "#define VALUE 1\n")
-    work.write(name, '#include "value.h"\n#include <helper_timer.h>\n#include <cuda.h>\nint f() { return VALUE; }\n')
+    work.write(
+        name,
+        '#include "value.h"\n#include <helper_timer.h>\n#include <cuda.h>\nint f() { return VALUE; }\n',
+    )
     objects = []
-    for header, text in (("unrelated.h", ""), ("value.h", "#define VALUE 2\n"), ("inc/helper_timer.h", "int own;\n")):
+    for header, text in (
+        ("unrelated.h", ""),
+        ("value.h", "#define VALUE 2\n"),
+        ("inc/helper_timer.h", "int own;\n"),
+    ):
         work.write(header, text)
         work.guard("-Iinc", "-c", name)
         objects.append(work.read("a.o"))
@@ -85,13 +97,24 @@ def test_warnings_in_the_toolkit_do_not_hide_the_programs(work):
         (["-m32"], KERNEL, "sizes of pointers"),
         (["-deviceemu"], KERNEL, "device emulation"),
         ([], "void f() { cudaLaunchCooperativeKernelMultiDevice(0, 0); }\n", "NVSHMEM"),
-        (["-dc", "-arch=sm_90"], "__global__ void k() { cudaDeviceSynchronize(); }\n", "tail launch"),
-        ([], "#define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP\n#include <thrust/version.h>\nnamespace thrust {}\nthrust::identity<int> same;\n", "with -D"),
+        (
+            ["-dc", "-arch=sm_90"],
+            "__global__ void k() { cudaDeviceSynchronize(); }\n",
+            "tail launch",
+        ),
+        (
+            [],
+            "#define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP\n#include <thrust/version.h>\nnamespace thrust {}\nthrust::identity<int> same;\n",
+            "with -D",
+        ),
         (["-Igone"], "texture<float> t;\n", "no longer has what texture references need"),
     ],
 )
 def test_what_cannot_be_repaired_is_explained(work, flags, source, advice):
-    work.write("gone/cuda_runtime.h", "#include_next <cuda_runtime.h>\n#undef __device_builtin_texture_type__\n")
+    work.write(
+        "gone/cuda_runtime.h",
+        "#include_next <cuda_runtime.h>\n#undef __device_builtin_texture_type__\n",
+    )
     work.write("a.cu", source)
     done = work.guard(*flags, "-c", "a.cu", ok=False)
     assert advice in own_lines(done)[-1]
@@ -99,14 +122,25 @@ def test_what_cannot_be_repaired_is_explained(work, flags, source, advice):
 
 
 def test_each_changed_flag_is_mended_where_it_is_refused_and_only_there(each):
+    each.write("k.cu", KERNEL)
     each.write("k.ptx", ".version 7.0\n.target sm_75\n.address_size 64\n")
-    values = {"compress-mode": "size", "Ofast": "max", "jump": "50", "brief": "true", "static": "false", "device-e": "false"}
+    values = {
+        "compress-mode": "size",
+        "Ofast": "max",
+        "jump": "50",
+        "brief": "true",
+        "static": "false",
+        "device-e": "false",
+    }
     for tool, _, _, takes, _, spellings in table("changed_flags"):
         flag = spellings.split()[0]
         if takes and "=" not in flag:
-            flag += "=" + next((value for start, value in values.items() if flag[2:].startswith(start)), "2")
+            flag += "=" + next(
+                (value for start, value in values.items() if flag[2:].startswith(start)), "2"
+            )
         flags = [flag if tool == "nvcc" else f"-X{tool[:6]}={flag}", *gencode(75)]
-        flags += ["--dryrun", "-c", "k.cu"] if tool == "nvcc" else ["-fatbin", "k.ptx"]
+        # A trace needs a CUDA source, and the others are quicker without.
+        flags += ["-fatbin", "k.cu" if "trace" in flag else "k.ptx"]
         refused = each.nvcc(*flags, ok=None).returncode != 0
         assert bool(own_lines(each.guard(*flags))) == refused, flag
 
@@ -131,13 +165,17 @@ def test_every_equal_and_every_lost_include_exists(work):
 
 def test_a_host_compiler_that_is_not_installed_gives_way_unless_it_is_a_cross_compiler(work):
     work.write("a.cu", KERNEL + MAIN)
-    assert "gcc-4.8 is not installed" in work.guard("-ccbin", "/usr/bin/gcc-4.8", "-c", "a.cu").stderr
+    assert (
+        "gcc-4.8 is not installed" in work.guard("-ccbin", "/usr/bin/gcc-4.8", "-c", "a.cu").stderr
+    )
     work.guard("-ccbin", "/usr/bin/gcc-4.8", "a.o")
     work.guard("-ccbin", "riscv32-none-elf-g++", "-c", "a.cu", ok=False)
 
 
 def test_a_host_compiler_that_is_too_new_gives_way(bare):
-    newer = os.environ.get("NVCC_GUARD_TEST_NEWER_GCC") or pytest.skip("./dev setup installs a newer gcc")
+    newer = os.environ.get("NVCC_GUARD_TEST_NEWER_GCC") or pytest.skip(
+        "./dev setup installs a newer gcc"
+    )
     bare.use(toolkit("12.0")).write("a.cu", KERNEL + MAIN)
     assert "unsupported GNU version" in bare.nvcc("-ccbin", newer, "a.cu", ok=False).stderr
     assert "is too new" in own_lines(bare.guard("-ccbin", newer, "a.cu"))[0]

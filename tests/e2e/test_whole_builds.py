@@ -27,7 +27,9 @@ def undefined(workspace, name):
     return workspace.run("nm", "-u", name).stdout
 
 
-@pytest.mark.parametrize("nvcc", ["nvcc", "$(CUDA_HOME)/bin/nvcc", "{real}", "/no/cuda-5.5/bin/nvcc"])
+@pytest.mark.parametrize(
+    "nvcc", ["nvcc", "$(CUDA_HOME)/bin/nvcc", "{real}", "/no/cuda-5.5/bin/nvcc"]
+)
 def test_run_guards_nvcc_however_it_is_named(old, nvcc):
     command = f"{nvcc.format(real=old.real_nvcc)} {' '.join(OLD_FLAGS)}"
     # make starts the first by itself, and leaves the second to a shell.
@@ -76,7 +78,19 @@ def test_a_programs_own_function_of_a_removed_name_stays(old):
 def test_one_command_compiles_and_links_old_and_new_files(old):
     old.write("main.c", MAIN)
     libraries = ["-L/no/cuda-7.0/lib64", "-lcudart", "-lnvToolsExt", "/no/lib/libcutil_x86_64.a"]
-    old.guard("run", "gcc", "-I/no/cuda-7.0/include", "b.c", "-x", "c++", "c.cpp", "-x", "none", "main.c", *libraries)
+    old.guard(
+        "run",
+        "gcc",
+        "-I/no/cuda-7.0/include",
+        "b.c",
+        "-x",
+        "c++",
+        "c.cpp",
+        "-x",
+        "none",
+        "main.c",
+        *libraries,
+    )
     assert "cudaDeviceGetAttribute" in undefined(old, "a.out")
 
 
@@ -108,7 +122,11 @@ def test_other_host_code_gets_the_compilers_own_answer(old, source):
     old.write("c.cpp", source)
     command = ["g++", old.include, "-Wall", "-S", "c.cpp", "-o", "-"]
     ours, theirs = old.guard("run", *command, ok=None), old.run(*command, ok=None)
-    assert (ours.returncode, ours.stdout, ours.stderr) == (theirs.returncode, theirs.stdout, theirs.stderr)
+    assert (ours.returncode, ours.stdout, ours.stderr) == (
+        theirs.returncode,
+        theirs.stdout,
+        theirs.stderr,
+    )
 
 
 def test_host_dependencies_are_found_past_a_moved_header(old):

@@ -107,7 +107,9 @@ class Workspace:
         return [*real, *filter(None, [self.env.get("LD_LIBRARY_PATH")])]
 
     def include_folders(self):
-        return re.findall(r'"(?:-I)?(/.*?)"', "".join(re.findall("INCLUDES=.*", profile(self.real_nvcc))))
+        return re.findall(
+            r'"(?:-I)?(/.*?)"', "".join(re.findall("INCLUDES=.*", profile(self.real_nvcc)))
+        )
 
     def need_header(self, name):
         if not any(Path(folder, name).exists() for folder in self.include_folders()):
