@@ -30,6 +30,8 @@ add_custom_command(
           -P "${CMAKE_CURRENT_SOURCE_DIR}/base/embed.cmake"
   DEPENDS ${db_files} base/embed.cmake
   VERBATIM)
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_db.cpp" base/format.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(base PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_db.cpp")
 
 add_executable(nvcc-guard cli/wrapper_main.cpp)

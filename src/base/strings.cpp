@@ -5,8 +5,6 @@
 
 namespace nvcc_guard::base {
 
-constexpr auto kNotFound = std::string_view::npos;
-
 std::size_t find(std::string_view text, std::string_view part, std::size_t from) {
 #ifdef __GLIBC__
   if (from < text.size()) {

@@ -3,10 +3,10 @@
 namespace nvcc_guard::cache {
 namespace {
 
-constexpr std::string_view kTag = "NGR1";
+constexpr std::string_view kRecordTag = "NGR1";
 
 std::string header_of(std::string_view body, const base::Digest& key) {
-  return std::string(kTag).append(base::Hasher().add(key).add(body).finish().view());
+  return std::string(kRecordTag).append(base::Hasher().add(key).add(body).finish().view());
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ std::string seal(const Record& record, const base::Digest& key) {
 }
 
 std::optional<Record> unseal(std::string_view stored, const base::Digest& key) {
-  const auto body = stored.substr(std::min(kTag.size() + base::Digest::kSize, stored.size()));
+  const auto body = stored.substr(std::min(kRecordTag.size() + base::Digest::kSize, stored.size()));
   if (!stored.starts_with(header_of(body, key))) return std::nullopt;
   return base::decode<Record>(body);
 }

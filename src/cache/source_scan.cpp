@@ -7,7 +7,6 @@
 namespace nvcc_guard::cache {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
 constexpr std::array<std::string_view, 3> kClockMacros{"__TIME__", "__DATE__", "__TIMESTAMP__"};
 constexpr std::array<std::string_view, 5> kAssemblerInputs{
     ".incbin", R"(.include \")", R"(.include\")", R"(.include ")", R"(.include")"};

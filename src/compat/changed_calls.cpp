@@ -7,7 +7,7 @@
 namespace nvcc_guard::compat {
 namespace {
 
-constexpr std::string_view kPrefix = "__nvcc_guard_";
+constexpr std::string_view kShimPrefix = "__nvcc_guard_";
 // With their types named, these took const references, and now take rvalues.
 constexpr std::array<std::string_view, 2> kMakers{"make_pair", "make_tuple"};
 
@@ -39,19 +39,19 @@ std::string_view pattern_at(const Tokens& tokens, std::size_t name, arch::Versio
 
 // C has no overloads, and its builtins can tell a struct from a number.
 std::pair<std::string, std::string> conversion(std::string_view name, Language language) {
-  if (language != Language::C) return {base::format("{}{}(", kPrefix, name), ")"};
+  if (language != Language::C) return {base::format("{}{}(", kShimPrefix, name), ")"};
   return {
       "__extension__({__auto_type __given=(",
       base::format(");__builtin_choose_expr(__builtin_classify_type(__given)==12,{0}{1}_of_struct,"
                    "{0}{1}_of_number)(__given);}})",
-                   kPrefix, name)};
+                   kShimPrefix, name)};
 }
 
 // The text between two arguments takes the place of the comma or bracket that is there.
 void apply_pattern(Tokens& tokens, std::size_t name, std::string_view pattern, Language language) {
   auto text = base::replace_all(pattern, "$0", tokens[name]);
   text = base::replace_all(text, "$s", Spelling(tokens[name]).stream_suffix);
-  text = base::replace_all(text, "@", kPrefix);
+  text = base::replace_all(text, "@", kShimPrefix);
   std::string_view rest = text;
   std::string closing;
   tokens.replace(name, "");

@@ -5,8 +5,6 @@
 namespace nvcc_guard::compat {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
-
 std::string plain(std::string_view line) {
   std::string result;
   for (std::size_t at = 0; at < line.size(); ++at) {

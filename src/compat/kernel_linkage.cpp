@@ -3,7 +3,6 @@
 namespace nvcc_guard::compat {
 
 Kernels kernels_in(std::string_view preprocessed) {
-  constexpr auto kNotFound = std::string_view::npos;
   constexpr std::string_view kKernel = "((global))";
   constexpr std::string_view kTemplate = "template";
   Kernels found;

@@ -6,7 +6,6 @@
 namespace nvcc_guard::compat {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
 constexpr std::int64_t kWarpSize = 32;
 
 struct Directive {

@@ -65,6 +65,7 @@ void edit_program(Tokens& tokens, const Repairs& repairs, const Surroundings& su
     if (fields->second.rbegin()->starts_with("cudaPointerAttributes"))
       use_shims_for(tokens, {"cudaPointerGetAttributes"});
   }
+  if (repairs.contains("sync-depth")) use_shims_for(tokens, {"cudaDeviceSetLimit"});
   if (repairs.contains("old-syntax")) shed_old_syntax(tokens);
   if (repairs.contains("libc-math")) let_new_math_throw(tokens);
   if (repairs.contains("textures")) {

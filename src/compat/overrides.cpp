@@ -6,7 +6,6 @@
 namespace nvcc_guard::compat {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
 constexpr std::string_view kOperator = "operator";
 
 std::string_view identifier_at(std::string_view text, std::size_t at) {

@@ -8,7 +8,6 @@
 namespace nvcc_guard::compat {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
 constexpr std::array<std::string_view, 8> kModes{"up",  "down", "bfly", "idx",
                                                  "any", "all",  "uni",  "ballot"};
 

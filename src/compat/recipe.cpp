@@ -5,6 +5,8 @@ namespace {
 
 using plan::Tool;
 
+constexpr std::string_view kSyncDepth = "cudaLimitDevRuntimeSyncDepth";
+
 bool schedules_independently(const plan::Pipeline& pipeline) {
   return pipeline.source.capability >= arch::kIndependentScheduling;
 }
@@ -89,12 +91,24 @@ std::optional<Recipe> next_recipe(const Recipe& recipe, const Setback& setback,
                    circumstances.surroundings());
   }
   if (setback.flaw == Flaw::ExcessBounds) next.bounds_shim = true;
+  if (setback.flaw == Flaw::SyncDepth) next.repairs["sync-depth"].emplace(kSyncDepth);
   if (setback.flaw == Flaw::MasklessCode ||
       (parsing && !recipe.warp_shim && names_maskless_intrinsic(setback.diagnostics))) {
     next = with_warp_repair(next, setback, as_requested, circumstances);
   }
   if (next == recipe && setback.tool != Tool::HostCompiler) next = without_lockstep(next, setback);
   return next == recipe ? std::nullopt : std::optional(next);
+}
+
+Flaw flaw_in_text(std::string_view text, const Recipe& recipe, const Circumstances& circumstances) {
+  if (!recipe.uses_shims() || recipe.repairs.contains("sync-depth") ||
+      !circumstances.settings.allows("sync-depth"))
+    return Flaw::None;
+  // The first mention is the toolkit's.
+  const auto first = base::find(text, kSyncDepth);
+  return first != std::string_view::npos && base::contains(text.substr(first + 1), kSyncDepth)
+             ? Flaw::SyncDepth
+             : Flaw::None;
 }
 
 std::optional<Recipe> corrected_recipe(const Recipe& recipe, const Surveyor& as_requested,

@@ -7,8 +7,6 @@
 namespace nvcc_guard::compat {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
-
 const std::vector<base::Row>& intrinsics() {
   static const auto kRows = base::read_table("warp_intrinsics");
   return kRows;

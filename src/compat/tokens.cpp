@@ -3,8 +3,6 @@
 namespace nvcc_guard::compat {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
-
 std::size_t literal_size(std::string_view text) {
   std::size_t at = 1;
   while (at < text.size() && text[at] != text.front() && text[at] != '\n')

@@ -94,6 +94,8 @@ StepResult Attempt::run_preprocessor(const Step& step, Lane& lane) {
   if (!result.status.ok()) return result;
   const auto& path = step.outputs.front();
   auto text = base::read_file(path).value_or("");
+  result.flaw = compat::flaw_in_text(text, recipe_, circumstances_);
+  if (result.flaw != compat::Flaw::None) result.status.code = 1;
   if (recipe_.edits_text()) {
     text = compat::text_for(recipe_, std::move(text), circumstances_);
     write_intermediate(path, text);

@@ -33,18 +33,17 @@ std::optional<Language> language_of(std::string_view input, std::string_view for
   return by_name && cxx_driver ? Language::Cxx : Language::C;
 }
 
-}  // namespace
+bool is_stream(const std::string& word) {
+  return word == "-" || word.starts_with("/dev/std") || word.starts_with("/dev/fd/");
+}
 
-std::optional<HostCommand> HostCommand::parse(Strings arguments) {
-  HostCommand command{std::move(arguments)};
+void find_files(HostCommand& command) {
   const auto& words = command.arguments;
   const bool cxx_driver = base::contains(base::file_name(words.front()), "++");
   std::string forced;
 
   for (std::size_t index = 1; index < words.size(); ++index) {
     const auto& word = words[index];
-    if (word == "-" || word.starts_with("/dev/std") || word.starts_with("/dev/fd/"))
-      return std::nullopt;
     if (base::has(kTakeNextWord, word) && index + 1 < words.size()) {
       if (word == "-x") forced = words[index + 1];
       if (word == "-o") command.object = words[index + 1];
@@ -56,6 +55,17 @@ std::optional<HostCommand> HostCommand::parse(Strings arguments) {
       if (const auto language = language_of(word, forced, cxx_driver))
         command.sources.push_back({index, *language});
     }
+  }
+}
+
+}  // namespace
+
+std::optional<HostCommand> HostCommand::parse(Strings arguments) {
+  HostCommand command{std::move(arguments)};
+  find_files(command);
+  const auto& words = command.arguments;
+  for (std::size_t index = 1; index < words.size(); ++index) {
+    if (is_stream(words[index]) && words[index - 1] != "-o") return std::nullopt;
   }
   const auto has = [&](std::string_view flag) { return base::has(words, flag); };
   command.only_preprocesses = has("-E") || has("-M") || has("-MM");

@@ -7,11 +7,11 @@
 namespace nvcc_guard::driver {
 namespace {
 
-enum class State { Waiting, Looking, WantsLane, Running, Paused, Done, Failed, Dropped };
-
 constexpr std::chrono::milliseconds kPoll{50};
 
 }  // namespace
+
+enum class Scheduler::State { Waiting, Looking, WantsLane, Running, Paused, Done, Failed, Dropped };
 
 class Scheduler::Task final : public Lane {
  public:

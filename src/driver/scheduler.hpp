@@ -60,6 +60,7 @@ class Scheduler {
   std::optional<std::size_t> failed_step() const { return failed_; }
 
  private:
+  enum class State;
   class Task;
 
   bool advance(const std::function<bool(const plan::Step&)>& chosen);

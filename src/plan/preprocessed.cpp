@@ -6,8 +6,6 @@
 namespace nvcc_guard::plan {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
-
 constexpr std::array<std::string_view, 3> kSeeTheirPosition{"LINE", "COLUMN", "source_location"};
 
 bool sees_its_position(std::string_view text) {

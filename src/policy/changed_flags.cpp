@@ -77,10 +77,10 @@ class FlagMender {
   }
 
   void mend_tool_flags(const cmdline::Argument& argument) {
-    const auto tool = argument.name == "ptxas-options"    ? "ptxas"
-                      : argument.name == "fatbin-options" ? "fatbinary"
-                                                          : "";
-    const auto words = *tool == '\0' ? Strings{} : base::split(argument.value, ", \"");
+    const std::string_view tool = argument.name == "ptxas-options"    ? "ptxas"
+                                  : argument.name == "fatbin-options" ? "fatbinary"
+                                                                      : "";
+    const auto words = tool.empty() ? Strings{} : base::split(argument.value, ", \"");
     Strings kept;
     for (auto word = words.begin(); word != words.end(); ++word) {
       auto flag = Flag::of(*word);

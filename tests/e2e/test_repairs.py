@@ -1,4 +1,4 @@
-"""What holds for every repair of a source or a flag. tests/cases shows that the results are right."""
+"""What holds for every repair of a source or a flag. tests/cases checks their results."""
 
 import os
 import re
@@ -49,10 +49,8 @@ def test_an_unknown_repair_lists_the_known_ones(work):
 @pytest.mark.parametrize("name", ["a.cu", "a.cpp"])
 def test_a_repaired_file_is_never_stale(work, name):
     work.write("value.h", "#define VALUE 1\n")
-    work.write(
-        name,
-        '#include "value.h"\n#include <helper_timer.h>\n#include <cuda.h>\nint f() { return VALUE; }\n',
-    )
+    includes = '#include "value.h"\n#include <helper_timer.h>\n#include <cuda.h>\n'
+    work.write(name, includes + "int f() { return VALUE; }\n")
     objects = []
     for header, text in (
         ("unrelated.h", ""),
@@ -104,7 +102,8 @@ def test_warnings_in_the_toolkit_do_not_hide_the_programs(work):
         ),
         (
             [],
-            "#define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP\n#include <thrust/version.h>\nnamespace thrust {}\nthrust::identity<int> same;\n",
+            "#define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP\n"
+            "#include <thrust/version.h>\nnamespace thrust {}\nthrust::identity<int> same;\n",
             "with -D",
         ),
         (["-Igone"], "texture<float> t;\n", "no longer has what texture references need"),

@@ -138,7 +138,8 @@ def test_env_lasts_and_needs_no_preload(old):
     old.env["NVCC_GUARD_DIR"] = str(old.home / "it's a $state")
     old.write("set-up", old.guard("env").stdout)
     old.guard("clear")
-    build = f'nvcc {" ".join(OLD_FLAGS)} && c++ -I"$CUDA_HOME/include" -c c.cpp && test -z "$LD_PRELOAD"'
+    build = f'nvcc {" ".join(OLD_FLAGS)} && c++ -I"$CUDA_HOME/include"  -c c.cpp'
+    build += ' && test -z "$LD_PRELOAD"'
     old.run("sh", "-c", f". ./set-up && {build}", NVCC_GUARD_NVCC=None)
     again = old.run("sh", "-c", f". ./set-up && {GUARD} env")
     assert again.stdout == old.text("set-up")

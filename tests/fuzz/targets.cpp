@@ -129,7 +129,31 @@ Strings compiler_text_seeds() {
       "ptxas info : Compiling entry function 'k'\n 4 bytes spill stores\n"};
 }
 
-constexpr std::array<Target, 5> kTargets{{{"command-line", command_line, command_seeds},
+// The input is both the diagnostics and the text that they are about.
+bool source_repairs(std::string_view input) {
+  static const policy::Settings kSettings;
+  const std::string text(input);
+  const compat::Surroundings surroundings{toolkit_13(), kSettings, "/shims"};
+  compat::Repairs repairs;
+  compat::choose_repairs(
+      repairs, {compat::Diagnostics(input), {}, [&]() -> const std::string& { return text; }},
+      surroundings);
+  return compat::mend_text(text, repairs, surroundings) != text;
+}
+
+Strings source_repairs_seeds() {
+  return {
+      "# 1 \"a.cu\"\na.cu(2): error: class \"cudaDeviceProp\" has no member "
+      "\"clockRate\"\nf<a>(b)[1]->c.clockRate;\n",
+      "a.c:1:2: error: too few arguments to 'cudaMemAdvise'\ncudaMemAdvise(a, R\"x()x\", {c}, d<e, "
+      "f>());\n",
+      "# 1 \"/shims/textures.h\" 1\nx\n# 1 \"b\" 2\na.cu(1): error: texture is not a "
+      "template\n::cudaLaunch(k);\n",
+      "a.cu(1): error: dynamic exception specifications\nvoid f() throw(int); register int i;\n"};
+}
+
+constexpr std::array<Target, 6> kTargets{{{"source-repairs", source_repairs, source_repairs_seeds},
+                                          {"command-line", command_line, command_seeds},
                                           {"options-file", options_file, command_seeds},
                                           {"dry-run", dry_run, dry_run_seeds},
                                           {"protocol", protocol, protocol_seeds},

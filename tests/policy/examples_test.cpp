@@ -46,11 +46,6 @@ std::string result(const Decision& decision) {
   return base::join(words, " ");
 }
 
-bool says(const Decision& decision, std::string_view text) {
-  return base::any_of(decision.findings,
-                      [&](const auto& one) { return base::contains(one.message, text); });
-}
-
 struct Example {
   std::string_view toolkit;
   std::string_view request;

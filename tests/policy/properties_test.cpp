@@ -42,11 +42,6 @@ bool accepts(const Toolkit& toolkit, const Images& images) {
   });
 }
 
-bool says(const Decision& decision, const std::string& text) {
-  return base::any_of(decision.findings,
-                      [&](const auto& one) { return base::contains(one.message, text); });
-}
-
 bool same_chip(arch::Capability left, arch::Capability right) {
   return left == right || arch::find_entry(left)->renamed == right;
 }

@@ -9,6 +9,7 @@
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cmdline/invocation.hpp"
+#include "nvcc_guard/policy/decide.hpp"
 #include "support/catch.hpp"
 
 namespace nvcc_guard::test {
@@ -27,6 +28,11 @@ inline cmdline::Invocation invocation_of(std::string_view words, const Files& fi
   auto parsed = cmdline::parse({base::split(words, " ")}, reader_of(files));
   if (!parsed) throw std::invalid_argument(parsed.failure().reason);
   return *parsed;
+}
+
+inline bool says(const policy::Decision& decision, std::string_view text) {
+  return base::any_of(decision.findings,
+                      [&](const auto& one) { return base::contains(one.message, text); });
 }
 
 // The message of the Error that `work` throws; empty if it throws none.

@@ -9,7 +9,8 @@
 
 namespace nvcc_guard {
 using Strings = std::vector<std::string>;
-}
+constexpr auto kNotFound = std::string_view::npos;
+}  // namespace nvcc_guard
 
 namespace nvcc_guard::base {
 

@@ -57,8 +57,8 @@ struct Circumstances {
   Surroundings surroundings() const { return {toolkit, settings, shim_folder}; }
 };
 
-// What is wrong with code that cicc accepted.
-enum class Flaw { None, MasklessCode, ExcessBounds };
+// What is wrong with code that a tool accepted.
+enum class Flaw { None, MasklessCode, ExcessBounds, SyncDepth };
 
 // A step that failed, or gave flawed code.
 struct Setback {
@@ -81,6 +81,9 @@ std::optional<Recipe> next_recipe(const Recipe& recipe, const Setback& setback,
 std::optional<Recipe> corrected_recipe(const Recipe& recipe, const Surveyor& as_requested,
                                        const Surveyor& as_repaired,
                                        const Circumstances& circumstances);
+
+// What an old program's preprocessed text shows that would fail only at run time.
+Flaw flaw_in_text(std::string_view text, const Recipe& recipe, const Circumstances& circumstances);
 
 // The steps that carry a recipe out.
 plan::Unit steps_for(const Recipe& recipe, const Circumstances& circumstances);
