@@ -161,7 +161,7 @@ std::optional<std::string> user_config_folder(const Environment& environment) {
 
 std::string system_config_folder() { return "/etc/nvcc-guard"; }
 
-void print(Stream stream, std::string_view text) {
+bool print(Stream stream, std::string_view text) {
   const int descriptor = descriptor_of(stream);
   while (!text.empty()) {
     const auto count = ::write(descriptor, text.data(), text.size());
@@ -171,9 +171,10 @@ void print(Stream stream, std::string_view text) {
       pollfd writable{descriptor, POLLOUT, 0};
       ::poll(&writable, 1, -1);
     } else if (errno != EINTR) {
-      return;
+      return false;
     }
   }
+  return true;
 }
 
 bool is_terminal(Stream stream) { return ::isatty(descriptor_of(stream)) != 0; }

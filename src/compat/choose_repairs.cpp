@@ -38,7 +38,10 @@ class Chooser {
     const auto before = repairs_;
     match_symptoms();
     match_misses();
-    if (around_.language == Language::Cuda) match_collisions();
+    if (around_.language == Language::Cuda) {
+      match_collisions();
+      if (said_.blames_a_call() || repairs_.contains("old-intrinsics")) match_hidden_intrinsics();
+    }
     if (said_.blames_a_call()) {
       const auto tokens = own_tokens(evidence_.text(), around_);
       for (const auto& name : changed_calls_in(tokens, said_, around_.toolkit.version))
@@ -49,6 +52,11 @@ class Chooser {
       add("toolkit-warnings", "");
     // Other code is none of our business.
     if (repairs_ != before && !uses_toolkit()) repairs_ = before;
+    const auto includes_early = [](const Repairs& repairs) {
+      return repairs.contains("lost-includes") || repairs.contains("cccl-names");
+    };
+    if (includes_early(repairs_) && !includes_early(before) && evidence_.text_with_macros)
+      repairs_[std::string(kEarlyMacros)] = early_macros(evidence_.text_with_macros(), around_);
   }
 
  private:
@@ -81,14 +89,18 @@ class Chooser {
       return base::is_regular_file(base::join_path(folder, header));
     };
     if (base::is_absolute(header)) return;
-    // The command must show that it means this toolkit's header, and not another library's.
+    // A build may be testing whether CUDA is there, or mean another library's header.
     const auto names_cuda = [](const std::string& word) {
-      return base::contains(word, "include") && base::contains(base::lower(word), "cuda");
+      return word.starts_with("-D__NVCC__") ||
+             (base::contains(word, "/") && base::contains(base::lower(word), "cuda"));
     };
+    const auto& arguments = evidence_.arguments;
+    if (std::none_of(arguments.begin() + (arguments.empty() ? 0 : 1), arguments.end(),
+                     names_cuda) &&
+        !base::any_of(said_.lines(), [&](const std::string& line) { return in_toolkit(line); }))
+      return;
     if (base::any_of(around_.toolkit.include_folders, is_in)) {
-      if (base::any_of(evidence_.arguments, names_cuda) || header.starts_with("cuda_runtime") ||
-          base::any_of(said_.lines(), [&](const std::string& line) { return in_toolkit(line); }))
-        add("missing-folders", "");
+      add("missing-folders", "");
     } else if (is_in(base::join_path(around_.shim_folder, "moved"))) {
       add("moved-headers", "-idirafter {shims}/moved");
     } else if (is_in(base::join_path(around_.shim_folder, "samples"))) {
@@ -153,6 +165,22 @@ class Chooser {
   // The header's functions of those names have another meaning.
   bool is_supplied_half(std::string_view header) const {
     return header == "cuda_fp16.h" && repairs_.contains("half-bits");
+  }
+
+  // A program's own overload keeps the compiler from missing the name, and may take its calls.
+  void match_hidden_intrinsics() {
+    Strings names;
+    for (const auto& row : base::read_table("supplied_names")) {
+      if (row[0] == "old-intrinsics") base::append(names, base::split(row[4], " "));
+    }
+    const auto tokens = own_tokens(evidence_.text(), around_);
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+      const bool member = tokens[at - 1] == "." || tokens[at - 1] == "->";
+      if (tokens[at + 1] != "(" || member || !base::has(names, tokens[at])) continue;
+      if (repairs_.contains("old-intrinsics") ||
+          said_.blames_call(tokens[at], tokens.line(at), tokens.line(at)))
+        add("old-intrinsics", tokens[at]);
+    }
   }
 
   // This error names no function.

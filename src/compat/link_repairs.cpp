@@ -68,8 +68,16 @@ bool names_dead_library(std::string_view word) { return heirs_of(library_of(word
 
 policy::Findings mend_link(Strings& arguments, std::string_view diagnostics,
                            const toolkit::Toolkit& toolkit, const policy::Settings& settings) {
+  // A build may be testing whether a library is there.
+  const auto names_cuda = [](const std::string& word) {
+    return base::contains(word, "cudart") ||
+           (word.starts_with("-L") && base::contains(base::lower(word), "cuda"));
+  };
+  if (!base::any_of(arguments, names_cuda)) return {};
   const Diagnostics said(diagnostics);
   policy::Findings findings;
+  const bool names_a_folder =
+      base::any_of(arguments, [](const std::string& word) { return word.starts_with("-L"); });
   Strings mended;
   Strings last;
   for (const auto& word : with_joined_libraries(arguments)) {
@@ -78,7 +86,7 @@ policy::Findings mend_link(Strings& arguments, std::string_view diagnostics,
     const auto heirs = lost ? heirs_of(library) : std::nullopt;
     const auto folder =
         toolkit.library_folders.empty() ? "" : "-L" + toolkit.library_folders.back();
-    if (lost && toolkit_has(library, toolkit) && !base::has(arguments, folder) &&
+    if (lost && names_a_folder && toolkit_has(library, toolkit) && !base::has(arguments, folder) &&
         settings.allows("missing-folders")) {
       mended.push_back("-l" + library);
       for (const auto& one : toolkit.library_folders) base::add_unique(last, "-L" + one);
@@ -97,9 +105,7 @@ policy::Findings mend_link(Strings& arguments, std::string_view diagnostics,
       mended.push_back(word);
     }
   }
-  const bool of_cuda = base::any_of(
-      arguments, [](const std::string& word) { return base::contains(word, "cudart"); });
-  if (of_cuda && lacks_only_stub_support(said) && arguments.back() != "-lstdc++" &&
+  if (lacks_only_stub_support(said) && arguments.back() != "-lstdc++" &&
       settings.allows("cxx-library")) {
     last.emplace_back("-lstdc++");
     findings.push_back(policy::repair_used("cxx-library"));

@@ -4,6 +4,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/compat/overrides.hpp"
+#include "nvcc_guard/compat/survey.hpp"
 #include "supplied.hpp"
 #include "text_edits.hpp"
 
@@ -20,12 +21,8 @@ constexpr std::array<std::string_view, 6> kLaunchers{
 Tokens tokens_of(const std::string& text, const Surroundings& surroundings, bool foreign) {
   const auto regions = plan::regions_of(text);
   const auto folders = foreign_folders(regions, surroundings);
-  return {text, regions, [&](const plan::Region& region) {
-            const auto holds = [&](const std::string& folder) {
-              return base::is_inside(region.file, folder);
-            };
-            return base::any_of(folders, holds) == foreign;
-          }};
+  return {text, regions,
+          [&](const plan::Region& region) { return is_foreign(region, folders) == foreign; }};
 }
 
 void use_shims_for(Tokens& tokens, std::initializer_list<std::string_view> names) {
@@ -88,15 +85,20 @@ void drop_deprecations(Tokens& tokens) {
   }
 }
 
-// The first protected member after the struct's name is its bits.
-void show_half_bits(Tokens& tokens) {
+// The first protected member after the struct's name is its bits. An integer sets them, as it did
+// in braces; an unsigned int is refused, since it would be meant for both halves of a half2.
+void show_half_bits(Tokens& tokens, Language language) {
+  const auto* const places = language == Language::Cuda ? "__attribute__((host, device))" : "";
   bool in_half = false;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     in_half = in_half || (tokens[at] == "__half" && tokens[at + 1] == "{");
     if (!in_half || tokens[at] != "protected" || tokens[at + 4] != "__x") continue;
     tokens.replace(at, "public");
     tokens.insert_after(at + 1, " union {");
-    tokens.insert_after(at + 5, " unsigned short x; };");
+    tokens.insert_after(at + 5,
+                        base::format(" unsigned short x; }}; {0} __half(unsigned short __b) : "
+                                     "__x(__b) {{}} {0} __half(int __b) : __x(__b) {{}}",
+                                     places));
     return;
   }
 }
@@ -123,18 +125,53 @@ Strings foreign_folders(const std::vector<plan::Region>& regions,
   return folders;
 }
 
+// After `using namespace thrust`, these two name Thrust's own namespaces as well.
+std::string mend_stub(std::string stub, const Repairs& repairs) {
+  if (!repairs.contains("thrust-namespace")) return stub;
+  for (const std::string_view name : {"cub", "cuda"}) {
+    for (auto at = base::find_word(stub, name); at != kNotFound;
+         at = base::find_word(stub, name, at + 4)) {
+      if (at > 0 && stub[at - 1] != ':' && stub.compare(at + name.size(), 2, "::") == 0)
+        stub.insert(at, " ::");
+    }
+  }
+  return stub;
+}
+
+policy::Findings doubts_about(const std::string& text, const Repairs& repairs,
+                              const Surroundings& surroundings) {
+  if (repairs.contains("half-bits") || !base::contains(text, "cuda_fp16.h")) return {};
+  // The C++ library has variables named __half.
+  const auto regions = plan::regions_of(text);
+  const auto folders = foreign_folders(regions, surroundings);
+  const Tokens tokens(text, regions, [&](const plan::Region& region) {
+    return !region.system_header && !is_foreign(region, folders);
+  });
+  bool rounds = false;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at] == "half" || tokens[at] == "__half") return {};
+    rounds = rounds || tokens[at] == "__float2half_rn";
+  }
+  if (!rounds) return {};
+  return {{policy::Severity::Warning, "half-rounding",
+           "__float2half_rn returned a half's bits up to CUDA 8, and now returns a half, which an "
+           "integer "
+           "takes as a number; if the bits are meant, put __half_as_ushort around it",
+           true}};
+}
+
 std::string mend_text(std::string text, const Repairs& repairs, const Surroundings& surroundings) {
   if (repairs.empty()) return text;
   const bool half_member = has_half_member(repairs);
   auto program = own_tokens(text, surroundings);
   edit_program(program, repairs, surroundings);
   if (half_member && surroundings.language == Language::Cuda)
-    use_shims_for(program, {"__float2half_rn", "__half2float"});
+    use_shims_for(program, {"__float2half_rn"});
   text = program.edited();
 
   if (half_member || repairs.contains("deprecations")) {
     auto toolkit = tokens_of(text, surroundings, true);
-    if (half_member) show_half_bits(toolkit);
+    if (half_member) show_half_bits(toolkit, surroundings.language);
     if (repairs.contains("deprecations")) drop_deprecations(toolkit);
     text = toolkit.edited();
   }

@@ -87,7 +87,7 @@ std::optional<Recipe> next_recipe(const Recipe& recipe, const Setback& setback,
   if (setback.flaw == Flaw::None && setback.tool != Tool::Ptxas) {
     choose_repairs(next.repairs,
                    {Diagnostics(setback.diagnostics), preprocessor_arguments(circumstances.unit),
-                    setback.text},
+                    setback.text, setback.text_with_macros},
                    circumstances.surroundings());
   }
   if (setback.flaw == Flaw::ExcessBounds) next.bounds_shim = true;

@@ -46,6 +46,10 @@ std::size_t start_of_object(const Tokens& tokens, std::size_t at) {
       if (at == kNone) return open;
       continue;
     }
+    if (tokens[at] == tokens[at - 1] && (tokens[at] == "+" || tokens[at] == "-")) {
+      at -= 2;
+      continue;
+    }
     if (!is_operand(tokens, at)) return kNone;
     if (tokens[at - 1] == "template") --at;
     const auto joint = tokens[at - 1];
@@ -56,17 +60,19 @@ std::size_t start_of_object(const Tokens& tokens, std::size_t at) {
   }
 }
 
-std::pair<std::string, std::string> wrapping(std::string_view type, bool pointer,
-                                             Language language) {
-  const auto* const follow = pointer ? "*" : "";
-  if (language != Language::C) return {base::format("__nvcc_guard_{}({}", type, follow), ")."};
-  // C has no overloads. The value is a pointer, so that the field can still be assigned to.
-  return {
-      base::format("__extension__({{__auto_type __object=&{}", follow),
-      base::format(
-          ";__builtin_choose_expr(__builtin_types_compatible_p(__typeof__(*__object),struct {0}),"
-          "__nvcc_guard_{0}_at((const struct {0}*)(const void*)__object),__object);}})->",
-          type)};
+// C has no overloads, so the object is written out for each case. Only one is evaluated.
+std::string choice_by_type(const Tokens& tokens, std::size_t first, std::size_t joint,
+                           std::string_view type) {
+  std::string object;
+  for (auto at = first; at < joint; ++at)
+    object.append(tokens[at]).append(tokens.is_name(at) ? " " : "");
+  const bool returned = tokens[joint - 1] == ")" && tokens.partner(joint - 1) != first;
+  auto address = returned ? base::format("(__typeof__({0})[1]){{{0}}}", object) : '&' + object;
+  if (tokens[joint] == "->") address = object;
+  return base::format(
+      "__builtin_choose_expr(__builtin_types_compatible_p(__typeof__(*{0}),struct {1}),"
+      "*__nvcc_guard_{1}_at((const struct {1}*)(const void*){0}),",
+      address, type);
 }
 
 }  // namespace
@@ -81,9 +87,10 @@ void wrap_field_reads(Tokens& tokens, const Names& fields, Language language) {
       // A read that is passed over stays an error.
       const auto start = start_of_object(tokens, at - 2);
       if (start == kNone) continue;
-      auto [opening, closing] = wrapping(type, joint == "->", language);
-      tokens.insert_before(start, ' ' + opening);
-      tokens.replace(at - 1, closing);
+      const auto opening = language == Language::C ? choice_by_type(tokens, start, at - 1, type)
+                                                   : base::format("__nvcc_guard_{}(", type);
+      tokens.insert_before(start, ' ' + opening + (joint == "->" ? "*" : ""));
+      tokens.replace(at - 1, ").");
     }
   }
 }

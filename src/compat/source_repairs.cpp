@@ -21,6 +21,8 @@ void add_shims(Strings& added, const Repairs& repairs, const Surroundings& surro
   for (const auto& shim : shims_for(repairs)) {
     const auto macro = base::format("-D__NVCC_GUARD_MISSED_{}=", base::stem(shim.file));
     added.push_back(macro);
+    // CUDA 8 had none, and each would take bits for a number.
+    if (shim.file == "half_bits.h") added.insert(added.begin(), "-D__CUDA_NO_HALF_CONVERSIONS__");
     for (const auto& name : shim.names)
       added.back() += base::format("__NVCC_GUARD_EXPORT({})", name);
     base::append(
@@ -43,7 +45,7 @@ void mend_preprocessor_arguments(Strings& arguments, const Repairs& repairs,
   Strings lost;
   for (const auto& [repair, items] : repairs) {
     for (const auto& item : items) {
-      if (repair == "renamed") {
+      if (repair == "renamed" || repair == kEarlyMacros) {
         added.push_back(item);
       } else if (repair == "lost-includes") {
         base::append(lost, {"-include", item});
@@ -69,20 +71,10 @@ void mend_preprocessor_arguments(Strings& arguments, const Repairs& repairs,
   mend_dialect(arguments, repairs, surroundings.language);
 }
 
-std::optional<policy::Finding> refusal_of(const Repairs& repairs, std::string_view diagnostics) {
-  if (!repairs.contains("cccl-names") && !repairs.contains("lost-includes")) return std::nullopt;
-  const Diagnostics said(diagnostics);
-  if (!said.has_line_with("\"THRUST_", " redefined") && !said.has_line_with("\"CUB_", " redefined"))
-    return std::nullopt;
-  return policy::Finding{
-      policy::Severity::Error, "cccl-configured-late",
-      "the file needs Thrust or CUB included before its first line, where its own macro above "
-      "would have no effect; define the macro with -D as well"};
-}
-
 policy::Findings describe(const Repairs& repairs) {
   policy::Findings findings;
   for (const auto& [repair, items] : repairs) {
+    if (repair == kEarlyMacros) continue;
     for (const auto& item : items)
       base::add_unique(findings, policy::repair_used(repair, subject_of(repair, item)));
   }

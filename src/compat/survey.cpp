@@ -14,11 +14,6 @@ const std::vector<base::Row>& intrinsics() {
 
 bool is_reserved(std::string_view name) { return name.starts_with("__"); }
 
-bool is_foreign(const plan::Region& region, const Strings& folders) {
-  return base::any_of(folders,
-                      [&](const auto& folder) { return base::is_inside(region.file, folder); });
-}
-
 bool calls(std::string_view text, std::string_view name) {
   for (auto at = base::find_word(text, name); at != kNotFound;
        at = base::find_word(text, name, at + 1)) {
@@ -66,6 +61,11 @@ void sort_uniquely(Items& items) {
 }
 
 }  // namespace
+
+bool is_foreign(const plan::Region& region, const Strings& folders) {
+  return base::any_of(folders,
+                      [&](const auto& folder) { return base::is_inside(region.file, folder); });
+}
 
 bool Survey::lacks_code_of(const Survey& before) const {
   return lacks_any(*this, before, &File::lines);

@@ -21,4 +21,8 @@ void wrap_field_reads(Tokens& tokens, const Names& fields, Language language);
 
 void shed_old_syntax(Tokens& tokens);
 
+// The macros of db/configuration_macros.table that the program defines before it includes the
+// toolkit's headers, as -D options.
+Names early_macros(const std::string& text_with_macros, const Surroundings& surroundings);
+
 }  // namespace nvcc_guard::compat

@@ -53,7 +53,8 @@ void Attempt::run(const std::function<bool(const Step&)>& chosen, const OnSetbac
       return text ? *text : text.emplace(text_of(step.pipeline));
     };
     return (result.flaw != compat::Flaw::None || by_host || is_verdict(result)) &&
-           on_setback({step.tool, step.pipeline, result.transcript.errors, result.flaw, read_text});
+           on_setback({step.tool, step.pipeline, result.transcript.errors, result.flaw, read_text,
+                       [&] { return text_with_macros(step.pipeline); }});
   });
 }
 
@@ -97,6 +98,7 @@ StepResult Attempt::run_preprocessor(const Step& step, Lane& lane) {
   result.flaw = compat::flaw_in_text(text, recipe_, circumstances_);
   if (result.flaw != compat::Flaw::None) result.status.code = 1;
   if (recipe_.edits_text()) {
+    result.findings = compat::doubts_about(text, recipe_.repairs, circumstances_.surroundings());
     text = compat::text_for(recipe_, std::move(text), circumstances_);
     write_intermediate(path, text);
   }
@@ -141,6 +143,16 @@ std::string Attempt::text_of(const std::string& pipeline) const {
   for (const auto& step : unit_.steps) {
     if (step.tool == Tool::Preprocessor && step.pipeline == pipeline)
       return base::read_file(step.outputs.front()).value_or("");
+  }
+  return "";
+}
+
+std::string Attempt::text_with_macros(const std::string& pipeline) const {
+  for (auto step : unit_.steps) {
+    if (step.tool != Tool::Preprocessor || step.pipeline != pipeline) continue;
+    step.rename(std::string(step.outputs.front()), "-");
+    step.arguments.emplace_back("-dD");
+    return base::run_and_capture({step.arguments, workshop_.job.plan.environment}).output;
   }
   return "";
 }

@@ -38,6 +38,7 @@ class Attempt {
   Parse parse_of(const plan::Step& step) const;
   Strings library_folders();
   std::string text_of(const std::string& pipeline) const;
+  std::string text_with_macros(const std::string& pipeline) const;
   void run(const std::function<bool(const plan::Step&)>& chosen, const OnSetback& on_setback);
 
   plan::Unit unit_;

@@ -59,8 +59,6 @@ class Builder {
       for (const auto& finding : result.status.ok() ? compat::findings_for(recipe_, circumstances_)
                                                     : compat::advice_for(result.transcript.errors))
         base::add_unique(result.findings, finding);
-      if (const auto refusal = compat::refusal_of(recipe_.repairs, result.transcript.errors))
-        result.findings = {*refusal};
       return result;
     }
   }

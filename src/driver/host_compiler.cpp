@@ -28,8 +28,12 @@ int run_host_compiler(const Strings& arguments, const Settings& settings,
   const auto command = settings.disable ? std::nullopt : HostCommand::parse(arguments);
   if (!command) base::become({arguments, environment});
   base::catch_interrupts();
-  const auto run = [&](const Strings& words) { return run_captured({words, environment}); };
-  auto result = run(arguments);
+  const auto run = [&](const Strings& words, bool for_us) {
+    base::Command one{words, environment};
+    if (for_us) one.environment.set("LC_ALL", "C");
+    return run_captured(one);
+  };
+  auto result = run(arguments, false);
   const auto toolkit =
       may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
   if (toolkit) {
@@ -39,7 +43,8 @@ int run_host_compiler(const Strings& arguments, const Settings& settings,
   }
   print(result.transcript);
   if (!result.findings.empty()) {
-    Announcer announcer({settings.dir}, arguments[command->inputs.front()], settings.quiet);
+    Announcer announcer({settings.dir}, command->arguments[command->inputs.front()],
+                        settings.quiet);
     announcer.announce(result.findings);
     CacheSession(settings, environment).report(announcer.history());
   }

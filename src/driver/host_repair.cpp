@@ -48,24 +48,28 @@ class SourceMender {
   // Returns whether there is a new repair to try.
   bool learn_from(const std::string& diagnostics) {
     const auto before = repairs_;
+    options_before_ = mended_options();
     const auto text = [this]() -> const std::string& {
-      if (!text_) preprocess();
+      if (!text_) preprocess(true);
       return *text_;
     };
-    compat::choose_repairs(repairs_, {compat::Diagnostics(diagnostics), command_.arguments, text},
+    compat::choose_repairs(repairs_,
+                           {compat::Diagnostics(diagnostics), command_.arguments, text,
+                            [this] { return text_with_macros(); }},
                            around_);
     if (repairs_ != before) text_.reset();
     return repairs_ != before;
   }
 
   // Leaves the mended text in its file.
-  StepResult preprocess() {
+  StepResult preprocess(bool for_us) {
     auto arguments = mended_options();
+    if (for_us) arguments.emplace_back("-fmessage-length=0");
     if (writes_dependencies(arguments)) name_dependency_file(arguments);
     const auto file = text_file();
     base::make_private_folder(std::string(base::folder_of(file)));
     base::append(arguments, {"-E", "-x", is_c(source_) ? "c" : "c++", name(), "-o", file});
-    auto result = workshop_.run(arguments);
+    auto result = workshop_.run(arguments, for_us);
     text_ = result.status.ok() ? base::read_file(file).value_or("") : "";
     base::append(inputs_.sources, plan::files_read(plan::regions_of(*text_)));
     write_intermediate(file, compat::mend_text(*text_, repairs_, around_));
@@ -74,7 +78,7 @@ class SourceMender {
 
   // The compile by itself, with nothing written and no warning hidden.
   StepResult check() {
-    auto result = preprocess();
+    auto result = preprocess(true);
     if (!result.status.ok()) return result;
     auto arguments = options_of(command_);
     if (is_c(source_)) {
@@ -84,8 +88,8 @@ class SourceMender {
 
     compat::mend_dialect(arguments, repairs_, source_.language);
     hush_unused_options(arguments);
-    base::append(arguments, {"-fsyntax-only", text_file()});
-    return workshop_.run(arguments);
+    base::append(arguments, {"-fmessage-length=0", "-fsyntax-only", text_file()});
+    return workshop_.run(arguments, true);
   }
 
   // clang points out each option for the preprocessor, and marks its text otherwise than gcc.
@@ -119,6 +123,14 @@ class SourceMender {
   }
 
  private:
+  std::string text_with_macros() const {
+    // The repairs that are being chosen must not come in yet.
+    auto arguments = options_before_;
+
+    base::append(arguments, {"-MD", "-MF", text_file() + ".d", "-E", "-dD", "-x", "c++", name()});
+    return workshop_.run(arguments, true).transcript.output;
+  }
+
   std::string language_before(std::size_t end) const {
     std::string language;
     const auto& words = command_.arguments;
@@ -135,8 +147,7 @@ class SourceMender {
       return base::any_of(arguments,
                           [&](const std::string& word) { return word.starts_with(flag); });
     };
-    const auto object =
-        command_.object.empty() ? std::string(base::stem(name())) + ".o" : command_.object;
+    const auto object = command_.object_of(source_);
     if (!given("-MT") && !given("-MQ")) base::append(arguments, {"-MQ", object});
     if (!given("-MF"))
       base::append(
@@ -149,6 +160,7 @@ class SourceMender {
   const HostWorkshop& workshop_;
   compat::Surroundings around_;
   compat::Repairs repairs_;
+  Strings options_before_;
   std::optional<std::string> text_;
   cache::Inputs inputs_;
 };
@@ -175,6 +187,12 @@ class CommandMender {
   }
 
  private:
+  bool is_readable(const StepResult& result) const {
+    const auto wraps = [](const std::string& word) { return word.starts_with("-fmessage-length"); };
+    return base::contains(result.transcript.errors, "error: ") &&
+           !base::any_of(command_.arguments, wraps);
+  }
+
   void keep_findings(const SourceMender& source) {
     for (auto finding : compat::describe(source.repairs())) {
       finding.source = source.name();
@@ -187,7 +205,7 @@ class CommandMender {
     while (!result.status.ok() && source.learn_from(result.transcript.errors)) {
       arguments_ = command_.arguments;
       source.mend_in_place(arguments_);
-      result = workshop_.run(arguments_);
+      result = workshop_.run(arguments_, false);
     }
     keep_findings(source);
     return result;
@@ -200,16 +218,12 @@ class CommandMender {
     cache::Transcript warnings;
     for (auto place = command_.sources.rbegin(); place != command_.sources.rend(); ++place) {
       SourceMender source(command_, *place, workshop_);
-      const bool alone = command_.sources.size() == 1 && !first.status.ok() && !is_c(*place);
+      const bool alone =
+          command_.sources.size() == 1 && !first.status.ok() && !is_c(*place) && is_readable(first);
       auto errors = alone ? first.transcript.errors : source.check().transcript.errors;
       while (source.learn_from(errors)) errors = source.check().transcript.errors;
       if (source.repairs().empty()) continue;
-      auto preprocessed = source.preprocess();
-      if (const auto refusal =
-              compat::refusal_of(source.repairs(), preprocessed.transcript.errors)) {
-        preprocessed.status.code = 1;
-        preprocessed.findings.push_back(*refusal);
-      }
+      auto preprocessed = source.preprocess(false);
       if (!preprocessed.status.ok()) return preprocessed;
       warnings += preprocessed.transcript;
       inputs_ += source.inputs();
@@ -221,8 +235,11 @@ class CommandMender {
     if (arguments_ == command_.arguments) return first;
     compat::mend_dialect(arguments_, all, Language::Cxx);
     // Comments and macros that kept warnings away are gone from the text.
+    for (auto& word : arguments_) {
+      if (word.starts_with("-Werror=")) word.erase(2, 6);
+    }
     arguments_.emplace_back("-Wno-error");
-    auto result = workshop_.run(arguments_);
+    auto result = workshop_.run(arguments_, false);
     result.transcript = warnings += result.transcript;
     return result;
   }
@@ -233,7 +250,7 @@ class CommandMender {
                                            workshop_.settings);
       if (found.empty()) break;
       base::append(findings_, found);
-      result = workshop_.run(arguments_);
+      result = workshop_.run(arguments_, false);
     }
     return result;
   }
@@ -249,11 +266,15 @@ class CommandMender {
 
 bool may_need_repair(const HostCommand& command, const StepResult& result) {
   if (!result.status.ok()) return result.status.signal == 0;
-  if (command.only_preprocesses || !base::any_of(command.sources, is_c)) return false;
-  // In LTO code the names are compressed.
-  return base::contains(result.transcript.errors, "implicit-function-declaration") ||
-         (base::is_regular_file(command.object) &&
-          compat::calls_removed_function(base::read_file(command.object).value_or("")));
+  return !command.only_preprocesses &&
+         base::any_of(command.sources, [&](const HostCommand::Source& source) {
+           if (!is_c(source)) return false;
+           const auto object = command.object_of(source);
+           // In LTO code the names are compressed, and only the warning tells.
+           return base::contains(result.transcript.errors, "implicit-function-declaration") ||
+                  (base::is_regular_file(object) &&
+                   compat::calls_removed_function(base::read_file(object).value_or("")));
+         });
 }
 
 StepResult repair_host_command(const HostCommand& command, StepResult result,

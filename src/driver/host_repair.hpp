@@ -22,10 +22,13 @@ struct HostCommand {
   bool links = false;
   // -E or -M.
   bool only_preprocesses = false;
-  // The object, where there is only one.
-  std::string object{};
+  // What follows -o.
+  std::string output{};
 
-  // Nothing for a command that cannot be run twice, or that we cannot read.
+  // Where a source's object goes under -c.
+  std::string object_of(const Source& source) const;
+
+  // Nothing for a command that cannot be run twice, or has no input. Each @file is read in.
   static std::optional<HostCommand> parse(Strings arguments);
 };
 
@@ -34,7 +37,8 @@ struct HostWorkshop {
   const policy::Settings& settings;
   // For the preprocessed texts.
   std::string folder;
-  std::function<StepResult(const Strings& arguments)> run;
+  // With `for_us`, the messages are to be in English.
+  std::function<StepResult(const Strings& arguments, bool for_us)> run;
 };
 
 // Whether the result of the command as it was given is worth a closer look.

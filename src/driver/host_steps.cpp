@@ -207,11 +207,11 @@ StepResult HostSteps::repair(const Step& step, const StepResult& first, Lane& la
   const auto& job = workshop_.job;
   cache::Inputs inputs = first.inputs;
   auto bypass = first.bypass;
-  const auto run = [&](const Strings& arguments) {
+  const auto run = [&](const Strings& arguments, bool for_us) {
     Step other{.tool = plan::Tool::Preprocessor, .arguments = arguments, .source = step.source};
-    auto result = execute(other, workshop_, lane);
+    auto result = execute(other, workshop_, lane, {}, for_us);
     // The repairs' own folders and headers count too.
-    if (other.has("-E")) add_inputs(other, result);
+    if (other.has("-E") && !for_us) add_inputs(other, result);
     inputs += result.inputs;
     if (result.bypass) bypass = result.bypass;
     return result;

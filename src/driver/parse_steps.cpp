@@ -117,6 +117,8 @@ StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
   result.flaw = flaw_of(step, result, pipeline, recipe, workshop.job);
   if (result.flaw != Flaw::None) result.status.code = 1;
   repair_ptx(step, recipe.mode(pipeline.name));
+  if (const auto stub = step.output(".stub.c"); !recipe.repairs.empty() && !stub.empty())
+    write_intermediate(stub, compat::mend_stub(base::read_file(stub).value_or(""), recipe.repairs));
   return result;
 }
 

@@ -174,7 +174,7 @@ class PlanRunner {
   }
 
   base::ExitStatus link(const base::Command& command, const std::string& output) const {
-    const auto run = [&](const Strings& arguments) {
+    const auto run = [&](const Strings& arguments, bool /*for_us*/) {
       try {
         return run_captured({arguments, command.environment});
       } catch (const base::Interrupted&) {
@@ -182,7 +182,7 @@ class PlanRunner {
         throw;
       }
     };
-    auto result = run(command.arguments);
+    auto result = run(command.arguments, false);
     if (!result.status.ok()) {
       result = repair_host_command({.arguments = command.arguments, .links = true}, result,
                                    {job_.toolkit, job_.settings.policy, job_.scratch, run});

@@ -158,7 +158,7 @@ StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane) {
 }
 
 StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
-                   const std::function<bool()>& obsolete) {
+                   const std::function<bool()>& obsolete, bool in_english) {
   lane.acquire();
   base::Capture output;
   base::Capture errors(workshop.job.cache.on_terminal());
@@ -166,6 +166,7 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
                         errors.path()};
   // So that a killed compiler's own temporary files go with ours.
   command.environment.set("TMPDIR", workshop.job.scratch);
+  if (in_english) command.environment.set("LC_ALL", "C");
 
   StepResult result;
   try {
@@ -198,7 +199,8 @@ StepResult run_captured(base::Command command) {
 
 void print(const cache::Transcript& transcript) {
   base::print(base::Stream::Errors, transcript.errors);
-  base::print(base::Stream::Output, transcript.output);
+  if (!base::print(base::Stream::Output, transcript.output))
+    throw base::Error("cannot write the output: " + base::last_system_error());
 }
 
 bool is_verdict(const StepResult& result) {

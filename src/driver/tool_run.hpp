@@ -35,7 +35,7 @@ StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane);
 
 // Runs a step's program, without the cache. It is killed if `obsolete` becomes true.
 StepResult execute(const plan::Step& step, const Workshop& workshop, Lane& lane,
-                   const std::function<bool()>& obsolete = {});
+                   const std::function<bool()>& obsolete = {}, bool in_english = false);
 
 // Runs a program outside any plan. It colours its messages if we are on a terminal.
 StepResult run_captured(base::Command command);

@@ -109,10 +109,10 @@ TEST_CASE("kernel templates are told apart by their heads") {
 }
 
 TEST_CASE("only a dead library that the linker misses is left out") {
-  Strings arguments{"g++", "-l", "nvToolsExt", "-lnvgraph", "-lown"};
+  Strings arguments{"g++", "-lcudart", "-l", "nvToolsExt", "-lnvgraph", "-lown"};
   const std::string said = "ld: cannot find -lnvToolsExt: No such file\nld: cannot find -lown\n";
   CHECK(compat::mend_link(arguments, said, on_13().toolkit, on_13().settings).size() == 1);
-  CHECK(arguments == Strings{"g++", "-ldl", "-lnvgraph", "-lown"});
+  CHECK(arguments == Strings{"g++", "-lcudart", "-ldl", "-lnvgraph", "-lown"});
   CHECK(compat::mend_link(arguments, said, on_13().toolkit, on_13().settings).empty());
 }
 

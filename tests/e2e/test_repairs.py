@@ -100,12 +100,6 @@ def test_warnings_in_the_toolkit_do_not_hide_the_programs(work):
             "__global__ void k() { cudaDeviceSynchronize(); }\n",
             "tail launch",
         ),
-        (
-            [],
-            "#define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP\n"
-            "#include <thrust/version.h>\nnamespace thrust {}\nthrust::identity<int> same;\n",
-            "with -D",
-        ),
         (["-Igone"], "texture<float> t;\n", "no longer has what texture references need"),
     ],
 )
@@ -181,3 +175,25 @@ def test_a_host_compiler_that_is_too_new_gives_way(bare):
     bare.run("./a.out")
     done = bare.guard("-ccbin", newer, "-c", "a.cu", ok=False, PATH=str(Path(newer).parent))
     assert "no supported gcc" in own_lines(done)[0]
+
+
+def test_a_lost_include_heeds_the_macros_that_the_source_defines_first(work):
+    name = "a.cpp"
+    uses = "int main() { assert(FLT_MAX < 0); }\n"
+    work.write(name, "#define NDEBUG\n#include <cuda.h>\n" + uses)
+    work.guard(name)
+    work.run("./a.out")
+
+
+def test_rounding_to_half_without_the_type_is_doubted(work):
+    rounds = "__global__ void k(unsigned short *p) { *p = __float2half_rn(saturate(.5f)); }\n"
+    work.write("a.cu", HALF + rounds)
+    assert "__half_as_ushort" in work.guard("-ptx", "a.cu").stderr
+    work.guard("-ptx", "a.cu", ok=False, NVCC_GUARD_STRICT="true")
+
+
+def test_thrust_keeps_the_back_end_that_the_source_chooses(work):
+    chooses = "#define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP\n#include <thrust/fill.h>\n"
+    checks = "#ifdef CUB_VERSION\n#error\n#endif\n"
+    work.write("a.cu", chooses + "thrust::identity<int> same;\n" + checks)
+    assert "redefined" not in work.guard("-ptx", "a.cu").stderr

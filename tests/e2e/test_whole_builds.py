@@ -105,7 +105,7 @@ def test_gcc_links_launch_stubs(old):
 def test_a_dead_library_that_is_needed_is_an_error(old):
     old.write("main.c", "int nvgraphCreate(void);\nint main() { return nvgraphCreate(); }\n")
     for command in (["run", "gcc"], []):
-        done = old.guard(*command, "main.c", "-lnvgraph", ok=False)
+        done = old.guard(*command, "main.c", "-L/no/cuda/lib", "-lnvgraph", ok=False)
         assert "nvgraphCreate" in done.stderr and "fails without it too" in done.stderr
 
 
@@ -156,3 +156,30 @@ def test_run_works_from_a_path_with_spaces_and_leaves_the_toolkit_alone(old):
     old.run(prefix / "bin/nvcc-guard", "run", old.real_nvcc, *OLD_FLAGS)
     newer = old.run("find", "-L", old.root, "-maxdepth", "3", "-newer", "a.cu")
     assert newer.stdout == ""
+
+
+def test_a_repaired_file_keeps_the_options_in_a_response_file(old):
+    old.write("c.cpp", OLD_CXX + "static_assert(sizeof WORDS == 4);\n")
+    old.write("inner", "'-DWORDS=\"a b\"'\n")
+    old.write("outer", f"@inner {old.include} -c c.cpp")
+    old.guard("run", "g++", "@outer")
+
+
+def test_a_repair_does_not_depend_on_how_warnings_and_errors_look(old):
+    falls = "void f(int &x) { switch (x) { case 0: ++x; /* fall through */ case 1: ++x; } }\n"
+    old.write("c.cpp", OLD_CXX + falls)
+    flags = ["-Werror=implicit-fallthrough", "-fmessage-length=30"]
+    old.guard("run", "g++", old.include, *flags, "-c", "c.cpp")
+
+
+def test_each_of_several_c_files_is_searched_for_removed_calls(old):
+    old.write("main.c", MAIN)
+    old.guard("run", "gcc", old.include, "-w", "-c", "main.c", "b.c")
+    assert "cudaDeviceSynchronize" in undefined(old, "b.o")
+
+
+@pytest.mark.parametrize("rest", ["main.c -lnvToolsExt", "-c own.c", "-E main.c >/dev/full"])
+def test_what_fails_for_other_reasons_still_fails(old, rest):
+    old.write("main.c", MAIN)
+    old.write("own.c", '#include "math_functions.hpp"\n')
+    old.guard("run", "sh", "-c", f"gcc {rest}", ok=False)

@@ -46,7 +46,8 @@ std::optional<std::string> user_config_folder(const Environment& environment);
 std::string system_config_folder();
 
 enum class Stream { Output, Errors };
-void print(Stream stream, std::string_view text);
+// Returns whether all of it was written.
+bool print(Stream stream, std::string_view text);
 bool is_terminal(Stream stream);
 
 // The address of a function in a shared library, which stays loaded; null if either is missing.

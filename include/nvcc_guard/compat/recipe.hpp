@@ -68,6 +68,7 @@ struct Setback {
   Flaw flaw = Flaw::None;
   // The pipeline's preprocessed text.
   std::function<const std::string&()> text{};
+  std::function<std::string()> text_with_macros{};
 };
 
 // The survey of a pipeline's preprocessed text.

@@ -17,6 +17,9 @@ namespace nvcc_guard::compat {
 // By name (db/repairs.table), with the things that each acts on.
 using Repairs = std::map<std::string, std::set<std::string>, std::less<>>;
 
+// Among Repairs, but not announced: macros of the source that are defined ahead of our includes.
+constexpr std::string_view kEarlyMacros = "early-macros";
+
 enum class Language { C, Cxx, Cuda };
 
 struct Surroundings {
@@ -33,6 +36,8 @@ struct Evidence {
   Strings arguments;
   // Its output, which is asked for only if need be. Empty if it failed.
   std::function<const std::string&()> text;
+  // The same under -dD.
+  std::function<std::string()> text_with_macros{};
 };
 
 // Adds the repairs that the evidence calls for.
@@ -50,9 +55,12 @@ std::string dialect_of(const Repairs& repairs);
 
 std::string mend_text(std::string text, const Repairs& repairs, const Surroundings& surroundings);
 
-// An error if the repairs have included Thrust or CUB ahead of a macro that configures it, as the
-// preprocessor's warnings show.
-std::optional<policy::Finding> refusal_of(const Repairs& repairs, std::string_view diagnostics);
+// The stub that cicc writes for the host, as the repairs want it.
+std::string mend_stub(std::string stub, const Repairs& repairs);
+
+// Warnings about an old program's text that compiles, and may have changed its meaning.
+policy::Findings doubts_about(const std::string& text, const Repairs& repairs,
+                              const Surroundings& surroundings);
 
 policy::Findings describe(const Repairs& repairs);
 

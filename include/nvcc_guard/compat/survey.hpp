@@ -32,6 +32,7 @@ struct Survey {
 };
 
 // `foreign_folders` hold the toolkit's headers and our shims.
+bool is_foreign(const plan::Region& region, const Strings& foreign_folders);
 Survey survey(const std::vector<plan::Region>& regions, const Strings& foreign_folders);
 
 // Whether a compiler's diagnostics name a maskless shuffle or vote, and whether as deprecated.

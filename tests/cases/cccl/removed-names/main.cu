@@ -36,3 +36,6 @@ int main() {
   SAME(cub::Int2Type<3>::VALUE + cub::DivideAndRoundUp(7, 2), 7);
   return failures;
 }
+
+// nvcc's generated code follows this.
+using namespace thrust;
