@@ -7,7 +7,7 @@ namespace nvcc_guard::base {
 
 std::size_t find(std::string_view text, std::string_view part, std::size_t from) {
 #ifdef __GLIBC__
-  if (from < text.size()) {
+  if (from < text.size() && !part.empty()) {
     const void* at = ::memmem(text.data() + from, text.size() - from, part.data(), part.size());
     if (at == nullptr) return kNotFound;
     return static_cast<std::size_t>(static_cast<const char*>(at) - text.data());

@@ -1,6 +1,6 @@
 #include "setting_values.hpp"
 
-#include <charconv>
+#include <cstdlib>
 
 #include "nvcc_guard/arch/catalogue.hpp"
 #include "nvcc_guard/base/strings.hpp"
@@ -15,11 +15,12 @@ std::optional<bool> parse_switch(std::string_view text) {
 }
 
 std::optional<std::int64_t> parse_size(std::string_view text) {
-  double amount = 0;
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, amount, std::chars_format::fixed);
-  if (parsed.ec != std::errc()) return std::nullopt;
-  const auto unit = base::lower(base::trim({parsed.ptr, end}));
+  // from_chars for doubles would bring in the maths library, and loading that slows every hit.
+  const std::string number(text.substr(0, text.find_first_not_of("0123456789.")));
+  char* end = nullptr;
+  double amount = std::strtod(number.c_str(), &end);
+  if (*end != '\0') return std::nullopt;
+  const auto unit = base::lower(base::trim(text.substr(number.size())));
   if (!unit.empty() && unit != "b") {
     const auto power = std::string_view("kmgt").find(unit.front());
     const auto ending = unit.substr(1);
