@@ -15,6 +15,10 @@ bool is_operand(const Tokens& tokens, std::size_t at) {
   return tokens.is_name(at) && !base::has(kKeywords, tokens[at]);
 }
 
+bool ends_increment(const Tokens& tokens, std::size_t at) {
+  return tokens[at] == tokens[at - 1] && (tokens[at] == "+" || tokens[at] == "-");
+}
+
 // The template's name, if this > closes its arguments.
 std::size_t template_name(const Tokens& tokens, std::size_t close) {
   int depth = 0;
@@ -46,7 +50,7 @@ std::size_t start_of_object(const Tokens& tokens, std::size_t at) {
       if (at == kNone) return open;
       continue;
     }
-    if (tokens[at] == tokens[at - 1] && (tokens[at] == "+" || tokens[at] == "-")) {
+    if (ends_increment(tokens, at)) {
       at -= 2;
       continue;
     }
