@@ -39,7 +39,9 @@ def toolkits():
     found = {}
     for nvcc in filter(None, listed.split(os.pathsep)):
         answer = subprocess.check_output([nvcc, "--version"], text=True)
-        found.setdefault(re.search(r"release (\d+\.\d+)", answer)[1], nvcc)
+        # The one on PATH may be a script that forwards to a toolkit elsewhere.
+        real = Path(re.search("_HERE_=(.*)", profile(nvcc))[1], "nvcc")
+        found.setdefault(re.search(r"release (\d+\.\d+)", answer)[1], str(real))
     return found
 
 
