@@ -61,21 +61,21 @@ CREATE TABLE files (
 ) WITHOUT ROWID;
 
 CREATE TABLE counters (
-  name    TEXT NOT NULL,  -- hit, miss, bypass or saved_ms
-  subject TEXT NOT NULL,  -- the step, or the reason for a bypass
+  name    TEXT NOT NULL,  -- hit, miss, bypass, saved_ms or remote
+  subject TEXT NOT NULL,  -- the step, the reason for a bypass, or what the shared cache did
   target  TEXT NOT NULL,
   value   INTEGER NOT NULL,
   PRIMARY KEY (name, subject, target)
 ) WITHOUT ROWID;
 
--- Every rewrite, loss and refusal, the newest for each source file.
+-- The newest compile of each source to each output. See cache/history.hpp.
 CREATE TABLE history (
-  folder   TEXT NOT NULL,
-  source   TEXT NOT NULL,
-  finding  TEXT NOT NULL,
-  message  TEXT NOT NULL,
-  severity TEXT NOT NULL,
-  build    TEXT NOT NULL,
-  time     INTEGER NOT NULL,  -- nanoseconds since the epoch
-  PRIMARY KEY (folder, source, finding, message)
-) WITHOUT ROWID;
+  subject TEXT NOT NULL,
+  folder  TEXT NOT NULL,
+  output  TEXT NOT NULL,
+  build   TEXT NOT NULL,
+  time    INTEGER NOT NULL,  -- nanoseconds since the epoch
+  details BLOB NOT NULL,
+  facts   BLOB NOT NULL,
+  UNIQUE (subject, folder, output)
+);

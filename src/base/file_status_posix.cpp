@@ -25,7 +25,6 @@ FileType type_of(mode_t mode) {
 }
 
 std::optional<FileStatus> status_at(int folder, const char* name, int flags) {
-  static const uid_t kUser = ::geteuid();
   struct stat info {};
   if (::fstatat(folder, name, &info, flags) != 0) return std::nullopt;
   return FileStatus{.type = type_of(info.st_mode),
@@ -33,8 +32,7 @@ std::optional<FileStatus> status_at(int folder, const char* name, int flags) {
                     .inode = info.st_ino,
                     .size = static_cast<std::uint64_t>(info.st_size),
                     .modified_ns = info.st_mtim.tv_sec * kSecond + info.st_mtim.tv_nsec,
-                    .changed_ns = info.st_ctim.tv_sec * kSecond + info.st_ctim.tv_nsec,
-                    .owned_by_user = info.st_uid == kUser};
+                    .changed_ns = info.st_ctim.tv_sec * kSecond + info.st_ctim.tv_nsec};
 }
 
 // The finaliser of SplitMix64.
@@ -84,6 +82,13 @@ bool is_folder(const std::string& path) {
 
 bool is_program(const std::string& path) {
   return is_regular_file(path) && ::access(path.c_str(), X_OK) == 0;
+}
+
+bool is_owned_by_user(const std::string& path) {
+  struct stat name {};
+  struct stat file {};
+  return ::lstat(path.c_str(), &name) == 0 && ::stat(path.c_str(), &file) == 0 &&
+         name.st_uid == ::geteuid() && file.st_uid == ::geteuid();
 }
 
 std::optional<std::string> real_path(const std::string& path) {

@@ -15,11 +15,11 @@
 namespace nvcc_guard::base {
 namespace {
 
-bool make_folders(const std::string& path) {
-  if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return true;
+bool make_folders(const std::string& path, mode_t mode) {
+  if (::mkdir(path.c_str(), mode) == 0 || errno == EEXIST) return true;
   const std::string parent(folder_of(path));
-  if (errno != ENOENT || parent == path || !make_folders(parent)) return false;
-  return ::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST;
+  if (errno != ENOENT || parent == path || !make_folders(parent, mode)) return false;
+  return ::mkdir(path.c_str(), mode) == 0 || errno == EEXIST;
 }
 
 }  // namespace
@@ -45,9 +45,26 @@ bool make_link(const std::string& target, const std::string& path) {
   return ::symlink(target.c_str(), path.c_str()) == 0;
 }
 
+bool rewrite_file(const std::string& path, std::string_view content, bool secret) {
+  const auto real = follow_links(path);
+  const auto fresh = format("{}.{}", real, ::getpid());
+  struct stat old {};
+  const bool existed = ::stat(real.c_str(), &old) == 0;
+  const bool written =
+      create_new_file(fresh, "") &&
+      ((!existed && !secret) || ::chmod(fresh.c_str(), secret ? 0600 : old.st_mode & 0777U) == 0) &&
+      write_file(fresh, content) && rename_file(fresh, real);
+  const int cause = errno;
+  remove_file(fresh);
+  errno = cause;
+  return written;
+}
+
+bool make_folders(const std::string& path) { return make_folders(path, 0777); }
+
 bool make_private_folder(const std::string& path) {
   struct stat info {};
-  if (::lstat(path.c_str(), &info) != 0 && !make_folders(path)) return false;
+  if (::lstat(path.c_str(), &info) != 0 && !make_folders(path, 0700)) return false;
   // A link that someone else owns could be pointed elsewhere at any time.
   if (::lstat(path.c_str(), &info) != 0) return false;
   const bool trusted_name = info.st_uid == ::geteuid() || info.st_uid == 0;

@@ -3,6 +3,7 @@
 namespace nvcc_guard::base {
 
 const std::string_view kPathListSeparator = ":";
+const std::string_view kObjectEnding = ".o";
 
 bool is_absolute(std::string_view path) { return path.starts_with('/'); }
 

@@ -1,6 +1,8 @@
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -24,6 +26,18 @@ void kill_tree(int id) {
   ::kill(id, SIGSTOP);
   for (const int child : children_of(id)) kill_tree(child);
   ::kill(id, SIGKILL);
+}
+
+std::atomic<int> foreground_child;
+std::atomic<int> early_signal;
+
+// What the terminal sends reaches the program without us.
+void pass_signal_on(int signal, siginfo_t* info, void* /*context*/) {
+  if (foreground_child == 0) {
+    early_signal = signal;
+  } else if (signal == SIGHUP || (info->si_code <= 0 && info->si_pid != foreground_child)) {
+    ::kill(foreground_child, signal);
+  }
 }
 
 ExitStatus reap(int id) {
@@ -58,6 +72,40 @@ ExitStatus Child::wait() {
 void Child::kill() {
   const std::lock_guard lock(mutex_);
   if (!reaped_) kill_tree(id_);
+}
+
+void Child::terminate() {
+  const std::lock_guard lock(mutex_);
+  if (!reaped_) ::kill(id_, SIGTERM);
+}
+
+ExitStatus run_in_foreground(const Command& command) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2}) {
+    struct sigaction action {};
+    ::sigaction(signal, nullptr, &action);
+    if (action.sa_handler == SIG_IGN) continue;
+    action.sa_sigaction = pass_signal_on;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    ::sigaction(signal, &action, nullptr);
+  }
+  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+  Child child(command);
+  foreground_child = child.id();
+  if (early_signal != 0) ::kill(child.id(), early_signal);
+  const auto status = child.wait();
+  foreground_child = 0;
+  return status;
+}
+
+void end_as(const ExitStatus& status) {
+  if (status.signal != 0) {
+    // The program's core is the one that is wanted.
+    const rlimit no_core{0, 0};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    static_cast<void>(std::signal(status.signal, SIG_DFL));
+    static_cast<void>(std::raise(status.signal));
+  }
+  std::_Exit(status.shell_code());
 }
 
 ExitStatus run(const Command& command) {

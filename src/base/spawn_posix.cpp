@@ -75,7 +75,7 @@ struct ChildSetup {
     bool ok = redirect(command.output_file.c_str(), kWrite, STDOUT_FILENO) &&
               redirect(command.error_file.c_str(), kWrite, STDERR_FILENO);
     if (lifetime == Lifetime::Ours) {
-      ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+      ::prctl(PR_SET_PDEATHSIG, command.cleans_up ? SIGTERM : SIGKILL);
     } else {
       // The second fork leaves the program to init, so nobody has to wait for it.
       if (::fork() > 0) ::_exit(0);

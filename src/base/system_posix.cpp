@@ -40,6 +40,11 @@ Strings cgroup_folders() {
   return folders;
 }
 
+std::string& program_path() {
+  static std::string path = follow_links("/proc/self/exe");
+  return path;
+}
+
 int descriptor_of(Stream stream) {
   return stream == Stream::Output ? STDOUT_FILENO : STDERR_FILENO;
 }
@@ -137,12 +142,13 @@ std::vector<int> children_of(int id) {
   return children;
 }
 
-const std::string& own_program() {
-  static const std::string kPath = follow_links("/proc/self/exe");
-  return kPath;
-}
+const std::string& own_program() { return program_path(); }
+
+void set_own_program(std::string path) { program_path() = std::move(path); }
 
 std::string boot_id() { return read_file("/proc/sys/kernel/random/boot_id").value_or(""); }
+
+std::string home_folder(const Environment& environment) { return environment.get("HOME"); }
 
 std::string temporary_folder(const Environment& environment) {
   auto folder = environment.get("TMPDIR");
@@ -159,7 +165,9 @@ std::optional<std::string> user_config_folder(const Environment& environment) {
   return xdg_folder(environment, "XDG_CONFIG_HOME", ".config");
 }
 
-std::string system_config_folder() { return "/etc/nvcc-guard"; }
+std::optional<std::string> system_config_folder(const Environment& /*environment*/) {
+  return "/etc/nvcc-guard";
+}
 
 bool print(Stream stream, std::string_view text) {
   const int descriptor = descriptor_of(stream);

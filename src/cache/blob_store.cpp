@@ -101,7 +101,7 @@ std::optional<Blob> BlobStore::put(std::string_view content) const {
 
 std::optional<std::string> BlobStore::get(const Blob& blob) const {
   std::string content;
-  content.reserve(blob.size);
+  content.reserve(std::min<std::uint64_t>(blob.size, 1U << 26U));
   const auto gather = [&](std::string_view piece) {
     content += piece;
     return true;

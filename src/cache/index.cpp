@@ -3,6 +3,7 @@
 #include "database.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/base/table.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 constexpr std::int64_t kMostVariants = 16;
 // The daemon answers nobody while it evicts.
 constexpr int kMostEvictionsAtOnce = 200;
+constexpr std::string_view kDetailsTag = "NGH1";
 
 }  // namespace
 
@@ -143,11 +145,42 @@ void Index::record(const Report& report) {
           "ON CONFLICT (name, subject, target) DO UPDATE SET value = value + excluded.value",
           count.name, count.subject, count.target, count.value);
     }
-    for (const auto& line : report.history) {
-      database_->run("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", line.folder,
-                     line.source, line.finding, line.message, line.severity, line.build, now);
+    for (const auto& compile : report.history) {
+      database_->run(
+          "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (subject, folder, output) "
+          "DO UPDATE SET build = excluded.build, time = excluded.time, details = excluded.details, "
+          "facts = CASE length(excluded.facts) WHEN 0 THEN facts ELSE excluded.facts END",
+          compile.subject, compile.folder, compile.output, compile.build, compile.time_ns,
+          Bytes{std::string(kDetailsTag) + base::encode(compile.details)},
+          Bytes{compile.facts.empty() ? "" : base::encode(compile.facts)});
     }
   });
+}
+
+std::vector<Compile> Index::history(const HistoryQuery& query) {
+  constexpr std::size_t kPageBytes = std::size_t{1} << 20U;
+  auto rows = query.place.empty()
+                  ? database_->query(
+                        "SELECT * FROM history WHERE build = (SELECT build FROM history ORDER BY "
+                        "time DESC LIMIT 1) ORDER BY time LIMIT -1 OFFSET ?",
+                        query.offset)
+                  : database_->query(
+                        "SELECT * FROM history WHERE ?1 IN (subject, folder) OR instr(subject, ?2) "
+                        "= 1 OR instr(folder, ?2) = 1 ORDER BY time LIMIT -1 OFFSET ?3",
+                        query.place, base::join_path(query.place, ""), query.offset);
+  std::vector<Compile> page;
+  for (std::size_t bytes = 0; bytes < kPageBytes && rows.next();) {
+    auto& compile = page.emplace_back(
+        Compile{rows.text(1), rows.text(0), rows.text(2), rows.text(3), rows.integer(4)});
+    const auto details = rows.text(5);
+    if (details.starts_with(kDetailsTag)) {
+      compile.details = base::decode<Compile::Details>(details.substr(kDetailsTag.size()))
+                            .value_or(Compile::Details{});
+    }
+    compile.facts = base::decode<Facts>(rows.text(6)).value_or(Facts{});
+    bytes += base::encode(compile).size();
+  }
+  return page;
 }
 
 void Index::forget_history_before(std::int64_t time_ns) {

@@ -82,7 +82,7 @@ void scan_directive(SourceScan& scan, std::string_view directive) {
   const auto name = directive.substr(0, length);
   const auto rest = directive.substr(length);
   if (name == "include" || name == "include_next" || name == "import") {
-    if (!add_header(scan, rest)) scan.computes_header_names = true;
+    if (!add_header(scan, rest)) scan.computes_header_names = scan.includes_by_macro = true;
   } else if (name == "if" || name == "elif") {
     add_tested_headers(scan, rest);
   } else if (name == "define") {

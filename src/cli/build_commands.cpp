@@ -6,8 +6,11 @@
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cache/layout.hpp"
 #include "nvcc_guard/cli/subcommands.hpp"
+#include "nvcc_guard/driver/announcer.hpp"
+#include "nvcc_guard/policy/torch_targets.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 #include "nvcc_guard/toolkit/shadow.hpp"
+#include "run_summary.hpp"
 
 namespace nvcc_guard::cli {
 namespace {
@@ -29,7 +32,7 @@ class SetUp {
         layout_{settings_.dir} {}
 
   Variables variables(bool with_host_compilers) const {
-    const auto nvcc = toolkit::locate({"", settings_.nvcc}, {}, environment_);
+    const auto nvcc = chosen_nvcc();
     const auto root = shadow_of(nvcc);
     Variables variables{{"NVCC_GUARD_NVCC", nvcc_under(root)}, {"NVCC_GUARD_DIR", settings_.dir}};
     // One that names a toolkit goes on naming that one.
@@ -55,7 +58,54 @@ class SetUp {
     return variables;
   }
 
+  int run(const Strings& command) const {
+    auto environment = environment_;
+    const base::TemporaryFolder journal(base::temporary_folder(environment_));
+    environment.set(driver::kRunVariable, base::join_path(base::current_folder(), journal.path()));
+    environment.set("NVCC_GUARD_DIR", settings_.dir);
+    // A program that only uses NVRTC needs no toolkit.
+    if (!settings_.nvcc.empty() || !toolkit::installed(environment_).empty()) {
+      for (const auto& [name, value] : variables(false)) environment.set(name, value);
+      if (!mend_torch_variable(environment)) return 1;
+    }
+    toolkit::add_interception(environment);
+    toolkit::pass_machine_on(settings_.gpus
+                                 ? toolkit::Machine{}
+                                 : toolkit::detect_machine(environment_, layout_.probes()),
+                             environment);
+    if (!environment.find_program(command.front())) {
+      base::print(base::Stream::Errors,
+                  base::format("nvcc-guard: error: there is no program {}\n", command.front()));
+      return 127;
+    }
+    const auto status = base::run_in_foreground({command, environment});
+    const auto summary = summary_of_run(driver::findings_of_run(journal.path()));
+    base::remove_tree(journal.path());
+    if (!settings_.quiet) base::print(base::Stream::Errors, summary);
+    base::end_as(status);
+  }
+
  private:
+  std::string chosen_nvcc() const {
+    return toolkit::locate({"", settings_.nvcc}, {}, environment_);
+  }
+
+  // Returns whether the build may go on.
+  bool mend_torch_variable(base::Environment& environment) const {
+    constexpr std::string_view kName = "TORCH_CUDA_ARCH_LIST";
+    const auto given = environment.get(kName);
+    if (given.empty() || settings_.disable) return true;
+    const auto nvcc =
+        toolkit::locate({nvcc_under(environment.get("CUDA_HOME")), ""}, {}, environment_);
+    const auto toolkit = toolkit::recall(nvcc, environment_, layout_.probes());
+    auto [list, findings] =
+        toolkit ? policy::mend_torch_targets(given, *toolkit) : policy::TorchTargets{given};
+    if (settings_.policy.strict) policy::make_losses_errors(findings);
+    driver::Announcer(settings_, environment, std::string(kName)).announce(findings);
+    environment.set(kName, list);
+    return !policy::has_error(findings);
+  }
+
   std::string shadow_of(const std::string& nvcc) const {
     const auto toolkit = toolkit::recall(nvcc, environment_, layout_.probes());
     if (!toolkit)
@@ -86,16 +136,7 @@ int run_command(const Context& context) {
     throw BadUsage();
   }
   if (command.empty()) throw BadUsage();
-  auto environment = context.environment;
-  for (const auto& [name, value] : SetUp(context.environment).variables(false))
-    environment.set(name, value);
-  toolkit::add_interception(environment);
-  if (!environment.find_program(command.front())) {
-    base::print(base::Stream::Errors,
-                base::format("nvcc-guard: error: there is no program {}\n", command.front()));
-    return 127;
-  }
-  base::become({command, environment});
+  return SetUp(context.environment).run(command);
 }
 
 int env_command(const Context& context) {

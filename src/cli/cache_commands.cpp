@@ -1,7 +1,10 @@
+#include "ask_daemon.hpp"
+#include "json_output.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cli/subcommands.hpp"
 #include "nvcc_guard/daemon/client.hpp"
+#include "stats_summary.hpp"
 
 namespace nvcc_guard::cli {
 namespace {
@@ -11,16 +14,6 @@ constexpr int kNotRunning = 3;
 constexpr std::int64_t kStatusPatienceMs = 2000;
 
 void say(const std::string& line) { base::print(base::Stream::Output, line + '\n'); }
-
-template <class Request>
-typename Request::Reply ask(const Request& request, const driver::Settings& settings,
-                            const Context& context) {
-  daemon::Client client({settings.dir}, context.environment, daemon::Start::IfNeeded,
-                        daemon::kCommandPatienceMs);
-  auto reply = client.call(request);
-  if (!reply) throw base::Error("the daemon cannot be used: " + client.fault());
-  return *reply;
-}
 
 std::string describe(const daemon::DaemonStatus& status, const cache::Layout& layout) {
   return base::format("nvcc-guardd {} is running: pid {}, up {} s, {} clients, folder {}",
@@ -36,8 +29,9 @@ int stats_command(const Context& context) {
     throw BadUsage();
   const auto settings = driver::load_settings(context.environment);
   const auto stats = ask(daemon::AskStats{base::has(flags, "--zero")}, settings, context);
-  base::print(base::Stream::Output,
-              (base::has(flags, "--json") ? stats_as_json : stats_as_text)(stats, settings));
+  Page page(context.environment);
+  write_stats(page, stats, settings);
+  base::has(flags, "--json") ? print_output(as_json(stats, settings)) : page.print();
   return 0;
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 
 #include "nvcc_guard/cache/index.hpp"
+#include "nvcc_guard/driver/settings.hpp"
+#include "page.hpp"
 
 namespace nvcc_guard::cli {
 
@@ -18,6 +20,7 @@ struct StatsSummary {
     for (const auto& counter : stats.counters) {
       if (counter.name == "saved_ms") saved_ms += counter.value;
       if (counter.name == "bypass") bypasses[counter.subject] += counter.value;
+      if (counter.name == "remote") remote[counter.subject] += counter.value;
       if (counter.name != "hit" && counter.name != "miss") continue;
       const bool whole = counter.subject == "compile" || counter.subject == "device-link";
       auto& tally = whole ? compiles : steps[{counter.subject, counter.target}];
@@ -30,7 +33,10 @@ struct StatsSummary {
   // The steps of those that missed, by step and target.
   std::map<std::pair<std::string, std::string>, Tally> steps;
   std::map<std::string, std::int64_t> bypasses;
+  std::map<std::string, std::int64_t> remote;
   std::int64_t saved_ms = 0;
 };
+
+void write_stats(Page& page, const cache::Stats& stats, const driver::Settings& settings);
 
 }  // namespace nvcc_guard::cli

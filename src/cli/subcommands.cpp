@@ -16,26 +16,52 @@ int version_command(const Context& context) {
   return 0;
 }
 
-constexpr std::array<Subcommand, 7> kSubcommands{{
-    {"run", "run -- COMMAND...", "Run a build with all its nvcc, gcc and clang calls guarded",
-     run_command},
-    {"env", "env [--fish|--plain]", "Print variables that do the same for a shell or CI",
-     env_command},
-    {"stats", "stats [--json] [--zero]",
-     "Show hits, misses and the cache's size, or zero the counts", stats_command},
+constexpr std::array<Subcommand, 11> kSubcommands{{
+    {"run", "run -- COMMAND...", "Run a build or a program with nvcc, gcc, clang and NVRTC guarded",
+     run_command,
+     "It exits with the command's status, after a summary of what was repaired and what was "
+     "lost.\n"},
+    {"env", "env [--fish|--plain]", "Print variables that guard the builds of a shell or a CI job",
+     env_command,
+     "  --fish   for fish; the default is for sh\n"
+     "  --plain  as NAME=value lines\n"},
+    {"doctor", "doctor [--json]", "Check the toolkits, compilers, driver and GPUs", doctor_command,
+     "It exits 1 if it finds a problem, and gives the command that mends each.\n"},
+    {"explain", "explain [--json] NVCC-ARGS...",
+     "Show what a command would do, and why it would miss", explain_command,
+     "It runs the preprocessor and the front end, and writes no output.\n"
+     "It exits 1 if the command would fail there.\n"},
+    {"report", "report [--json|--html [FILE]] [FOLDER]",
+     "List a build's repairs, with lines and modern spellings", report_command,
+     "  FOLDER         all that was built in it or from it; the default is the last build\n"
+     "  --html [FILE]  one page, also with a chart of compile times; FILE ends in .html\n"},
+    {"stats", "stats [--json] [--zero]", "Show hits, misses and the cache's size", stats_command,
+     "  --zero  reset the counts first\n"},
+    {"config", "config [get|set|unset KEY [VALUE]]",
+     "Show the settings and their origins, or change one", config_command,
+     "  --json     show them as JSON\n"
+     "  --project  change nvcc-guard.toml, here or above; the default is your own file\n"
+     "  --system   change the file for all users\n"},
     {"clear", "clear", "Remove everything from the cache", clear_command},
     {"daemon", "daemon start|stop|status",
-     "Control the cache's daemon, which also starts by itself", daemon_command},
+     "Control the cache's daemon, which also starts by itself", daemon_command,
+     "stop finishes the uploads to a shared cache. status exits 3 if no daemon runs.\n"},
     {"version", "version", "Show nvcc-guard's version; --version shows nvcc's", version_command},
-    {"help", "help", "Show this text; --help shows nvcc's", help_command},
+    {"help", "help [SUBCOMMAND]", "Show this text; --help shows nvcc's", help_command},
 }};
 
-int help_command(const Context& /*context*/) {
+int help_command(const Context& context) {
+  if (!context.arguments.empty()) {
+    const auto* named = find_subcommand(context.arguments.front());
+    if (named == nullptr) throw BadUsage();
+    return run_subcommand(*named, {{"--help"}, context.environment});
+  }
   const auto line = [](std::string_view usage, std::string_view summary) {
-    return base::format("  nvcc-guard {:<28}{}\n", usage, summary);
+    return base::format("  {:<40}{}\n", usage, summary);
   };
   auto text =
-      "nvcc-guard takes nvcc's place. It mends old CUDA builds and caches each target.\n\n" +
+      "nvcc-guard takes nvcc's place. It mends old CUDA builds and caches each "
+      "target.\n\nnvcc-guard\n" +
       line("NVCC-ARGS...", "Compile, as nvcc would") +
       line("/path/to/nvcc NVCC-ARGS...", "The same, with that nvcc");
   for (const auto& subcommand : kSubcommands) text += line(subcommand.usage, subcommand.summary);
@@ -58,7 +84,8 @@ int run_subcommand(const Subcommand& subcommand, const Context& context) {
   auto own = context.arguments;
   if (subcommand.name == "run" && !own.empty()) own.resize(1);
   if (base::has(own, "--help") || base::has(own, "-h")) {
-    base::print(base::Stream::Output, base::format("{}{}.\n", usage, subcommand.summary));
+    base::print(base::Stream::Output,
+                base::format("{}{}.\n{}", usage, subcommand.summary, subcommand.details));
     return 0;
   }
   try {

@@ -77,6 +77,8 @@ std::optional<std::string> Service::dispatch(Client& client, Kind kind, std::str
       return answer<SendReport>(client, body);
     case Kind::Stats:
       return answer<AskStats>(client, body);
+    case Kind::History:
+      return answer<AskHistory>(client, body);
     case Kind::Clear:
       return answer<Clear>(client, body);
     case Kind::Refused:
@@ -162,6 +164,11 @@ cache::Stats Service::serve(Client& /*client*/, const AskStats& request) {
   read_spool(layout_, index());
   if (request.zero) index().zero_counters();
   return index().stats();
+}
+
+AskHistory::Reply Service::serve(Client& /*client*/, const AskHistory& request) {
+  read_spool(layout_, index());
+  return index().history(request.query);
 }
 
 Done Service::serve(Client& /*client*/, const Clear& /*request*/) {

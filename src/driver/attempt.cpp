@@ -2,7 +2,9 @@
 
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/compat/places.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
+#include "relocation.hpp"
 
 namespace nvcc_guard::driver {
 
@@ -76,7 +78,8 @@ StepResult Attempt::dispatch(const Step& step, Lane& lane) {
     case Tool::HostCompiler:
       return host_.compile(step, head_start_, lane);
     case Tool::HeadStart:
-      head_start_ = host_.take_head_start(step, unit_.steps.back(), lane);
+      if (!workshop_.job.cache.rehearsing())
+        head_start_ = host_.take_head_start(step, unit_.steps.back(), lane);
       return {};
     case Tool::Nvlink:
       return run_nvlink(step, library_folders(), workshop_, lane);
@@ -103,10 +106,16 @@ StepResult Attempt::run_preprocessor(const Step& step, Lane& lane) {
     write_intermediate(path, text);
   }
   defaults_.look_at(text);
-  if (!workshop_.job.cache.enabled()) return result;
-  const auto regions = plan::regions_of(text);
-  texts_.at(path) = plan::digest_text(text, regions);
+  const auto& roots = workshop_.job.cache.roots();
+  if (!workshop_.job.cache.enabled() && roots.empty()) return result;
+  auto regions = plan::regions_of(text);
   result.inputs.sources = plan::files_read(regions);
+  if (!roots.empty()) {
+    text = hide_in_markers(regions, roots);
+    write_intermediate(path, text);
+    regions = plan::regions_of(text);
+  }
+  texts_.at(path) = plan::digest_text(text, regions);
   if (result.inputs.sources.empty()) result.bypass = cache::Bypass::UnknownHostCompiler;
   return result;
 }
@@ -115,7 +124,7 @@ StepResult Attempt::write_dependencies(const Step& step) const {
   plan::DependencyRule rule(workshop_.job.decision.invocation, unit_.source);
   for (const auto& other : unit_.steps) {
     if (other.tool != Tool::Preprocessor) continue;
-    const auto text = base::read_file(other.outputs.front()).value_or("");
+    const auto text = text_made_by(other);
     rule.add(plan::regions_of(text), shim_folder());
   }
   if (step.outputs.empty()) return {.transcript = {rule.text(), ""}};
@@ -139,10 +148,23 @@ Strings Attempt::library_folders() {
   return compiler == nullptr ? Strings{} : compiler->library_folders;
 }
 
+std::string Attempt::text_made_by(const Step& preprocessor) const {
+  return workshop_.job.cache.roots().reveal(
+      base::read_file(preprocessor.outputs.front()).value_or(""));
+}
+
+void Attempt::add_places(policy::Findings& findings) const {
+  if (findings.empty()) return;
+  std::vector<compat::Survey> surveys;
+  for (const auto& step : unit_.steps) {
+    if (step.tool == Tool::Preprocessor) surveys.push_back(survey(step.pipeline));
+  }
+  compat::add_places(findings, surveys);
+}
+
 std::string Attempt::text_of(const std::string& pipeline) const {
   for (const auto& step : unit_.steps) {
-    if (step.tool == Tool::Preprocessor && step.pipeline == pipeline)
-      return base::read_file(step.outputs.front()).value_or("");
+    if (step.tool == Tool::Preprocessor && step.pipeline == pipeline) return text_made_by(step);
   }
   return "";
 }

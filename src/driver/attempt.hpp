@@ -25,6 +25,7 @@ class Attempt {
   bool failed() const { return scheduler_.failed_step().has_value(); }
 
   compat::Survey survey(const std::string& pipeline) const;
+  void add_places(policy::Findings& findings) const;
   // Whether the host compiler's messages may point at lines that have since moved.
   bool printed_moved_lines() const;
   // What nvcc would have printed and returned, with all that the steps read and found.
@@ -37,6 +38,7 @@ class Attempt {
   StepResult write_dependencies(const plan::Step& step) const;
   Parse parse_of(const plan::Step& step) const;
   Strings library_folders();
+  std::string text_made_by(const plan::Step& preprocessor) const;
   std::string text_of(const std::string& pipeline) const;
   std::string text_with_macros(const std::string& pipeline) const;
   void run(const std::function<bool(const plan::Step&)>& chosen, const OnSetback& on_setback);

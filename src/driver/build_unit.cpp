@@ -56,9 +56,12 @@ class Builder {
       inputs += result.inputs;
       if (again || shares_templates_next(result)) continue;
       result.inputs = inputs;
-      for (const auto& finding : result.status.ok() ? compat::findings_for(recipe_, circumstances_)
-                                                    : compat::advice_for(result.transcript.errors))
+      for (const auto& finding :
+           result.status.ok()
+               ? compat::findings_for(recipe_, circumstances_)
+               : compat::advice_for(result.transcript.errors, workshop_.job.decision.images))
         base::add_unique(result.findings, finding);
+      if (result.status.ok()) attempt.add_places(result.findings);
       return result;
     }
   }

@@ -1,10 +1,25 @@
-#include "cache_session.hpp"
+#include "nvcc_guard/driver/cache_session.hpp"
 
 #include "nvcc_guard/base/system.hpp"
 
 namespace nvcc_guard::driver {
 
+namespace {
+
 using cache::Bypass;
+
+template <class Edit>
+void edit_paths(cache::Record& record, cache::Transcript& transcript, const Edit& edit) {
+  for (auto* text : {&transcript.output, &transcript.errors}) *text = edit(*text);
+  for (auto& timing : record.timings) timing.source = edit(timing.source);
+  for (auto& finding : record.findings) {
+    finding.source = edit(finding.source);
+    finding.message = edit(finding.message);
+    for (auto& place : finding.places) place.file = edit(place.file);
+  }
+}
+
+}  // namespace
 
 CacheSession::CacheSession(const Settings& settings, const base::Environment& environment)
     : daemon_({settings.dir}, environment,
@@ -15,20 +30,22 @@ CacheSession::CacheSession(const Settings& settings, const base::Environment& en
   if (!settings.cache) disable(Bypass::CacheOff);
 }
 
-bool CacheSession::enabled() const {
+bool CacheSession::enabled() const { return !disabled_by(); }
+
+std::optional<Bypass> CacheSession::disabled_by() const {
   const std::lock_guard lock(mutex_);
-  return enabled_;
+  return disabled_by_;
 }
 
 void CacheSession::disable(Bypass reason) {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(enabled_, false)) bypasses_.insert(reason);
+  if (!disabled_by_) bypasses_.insert(disabled_by_.emplace(reason));
 }
 
 std::optional<Hit> CacheSession::restore(Search& search, bool claim) {
   search.busy = false;
   if (!enabled()) return std::nullopt;
-  const auto found = daemon_.call(daemon::Lookup{search.key, claim});
+  const auto found = daemon_.call(daemon::Lookup{search.key, claim && !rehearsing_});
   if (!found) {
     disable(Bypass::NoDaemon);
     return std::nullopt;
@@ -44,7 +61,7 @@ std::optional<Hit> CacheSession::restore(Search& search, bool claim) {
     }
     search.rejected.insert(entry.record);
   }
-  search.busy = found->busy;
+  search.busy = found->busy && !rehearsing_;
   return std::nullopt;
 }
 
@@ -52,10 +69,11 @@ bool CacheSession::applies(const cache::Record& record, const Situation& situati
   return record.only_for_text.value_or(situation.text) == situation.text &&
          (!situation.same_text || record.text == situation.text) &&
          record.only_for_object.value_or(situation.object) == situation.object &&
+         (!record.only_for_roots || record.only_for_roots == roots_.identity()) &&
          record.only_for_terminal.value_or(on_terminal_) == on_terminal_;
 }
 
-std::optional<Hit> CacheSession::try_entry(const cache::Entry& entry, const Search& search) {
+std::optional<Hit> CacheSession::try_entry(const cache::Entry& entry, Search& search) {
   const auto record = cache::unseal(entry.record, search.key);
   if (!record || !applies(*record, search.situation)) return std::nullopt;
   const auto places = search.place(*record);
@@ -69,29 +87,52 @@ std::optional<Hit> CacheSession::try_entry(const cache::Entry& entry, const Sear
     return !blob || decoded;
   };
   if (!load(record->inputs, hit.inputs)) return std::nullopt;
+  roots_.reveal(hit.inputs);
   const auto verdict = cache::verify(hit.inputs, digester());
-  if (!verdict.changed.empty() || !load(record->transcript, hit.transcript)) return std::nullopt;
-  for (std::size_t index = 0; index < places->size(); ++index) {
-    if (!blobs_.extract(record->files[index], (*places)[index])) return std::nullopt;
-  }
+  if (search.changed.empty()) search.changed = verdict.changed;
+  if (!verdict.changed.empty() || !load(record->transcript, hit.transcript) ||
+      !write_files(*record, *places))
+    return std::nullopt;
   // Or every hit after a fresh checkout would read the files again.
-  if (verdict.restamped && (hit.record.inputs = blobs_.put(base::encode(hit.inputs)))) {
-    send_record(entry.id, search.label, hit.record);
+  if (verdict.restamped && !rehearsing_) {
+    auto stored = hit.inputs;
+    roots_.hide(stored);
+    if ((hit.record.inputs = blobs_.put(base::encode(stored))))
+      send_record(entry.id, search.label, hit.record);
   }
+  if (!roots_.empty())
+    edit_paths(hit.record, hit.transcript,
+               [&](const std::string& text) { return roots_.reveal(text); });
+  for (auto& timing : hit.record.timings) timing.how = cache::Timing::How::Reused;
   return hit;
 }
 
+bool CacheSession::write_files(const cache::Record& record, const Strings& places) const {
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    if (index == 0 && record.begins_with_rule && !roots_.empty()) {
+      const auto rule = blobs_.get(record.files.front());
+      if (!rule || !base::replace_file(places.front(), roots_.reveal_rule(*rule))) return false;
+    } else if (!blobs_.extract(record.files[index], places[index])) {
+      return false;
+    }
+  }
+  return true;
+}
+
 void CacheSession::store(const Search& search, Product product) {
-  if (!enabled()) return;
+  if (!enabled() || rehearsing_) return;
   auto& record = product.record;
+  edit_paths(record, product.transcript,
+             [&](const std::string& text) { return roots_.hide(text); });
   if (!product.transcript.errors.empty()) record.only_for_terminal = on_terminal_;
   base::Hasher variant;
   variant.add(base::encode(record.only_for_text)).add(base::encode(record.only_for_object));
   variant.add(base::encode(record.only_for_late_input)).add(base::encode(record.only_for_terminal));
   if (product.inputs) {
-    const auto taken = take_snapshot(*product.inputs, product.started_ns);
+    auto taken = take_snapshot(*product.inputs, product.started_ns);
     if (const auto* reason = std::get_if<Bypass>(&taken)) return count_bypass(*reason);
-    const auto& snapshot = std::get<cache::Snapshot>(taken);
+    auto& snapshot = std::get<cache::Snapshot>(taken);
+    roots_.hide(snapshot);
     variant.add(snapshot.identity());
     record.inputs = blobs_.put(base::encode(snapshot));
     if (!record.inputs) return count_bypass(Bypass::StoreFailed);
@@ -100,6 +141,7 @@ void CacheSession::store(const Search& search, Product product) {
     return count_bypass(Bypass::OutputNotAFile);
   }
   if (!add_blobs(product)) return count_bypass(Bypass::StoreFailed);
+  variant.add(base::encode(record.only_for_roots));
   if (!send_record({search.key, variant.finish()}, search.label, record)) disable(Bypass::NoDaemon);
 }
 
@@ -125,8 +167,16 @@ std::variant<cache::Snapshot, Bypass> CacheSession::take_snapshot(const cache::I
 }
 
 bool CacheSession::add_blobs(Product& product) const {
+  auto& record = product.record;
+  // Under -M it may be a rule, in which a space is spelt otherwise.
+  if (!roots_.empty() &&
+      (!product.transcript.output.empty() || roots_.appear_in(product.transcript.errors)))
+    record.only_for_roots = roots_.identity();
   for (const auto& path : product.files) {
-    const auto content = base::read_file(path);
+    auto content = base::read_file(path);
+    if (content && record.begins_with_rule && record.files.empty())
+      content = roots_.hide_rule(*content);
+    if (content && roots_.appear_in(*content)) record.only_for_roots = roots_.identity();
     const auto blob = content ? blobs_.put(*content) : std::nullopt;
     if (!blob) return false;
     product.record.files.push_back(*blob);
@@ -187,16 +237,37 @@ void CacheSession::count(std::string_view name, const Label& label, std::int64_t
   report_.counts.push_back({std::string(name), label.step, label.target, value});
 }
 
+void CacheSession::note_timing(const Label& label, std::int64_t ms, cache::Timing::How how) {
+  const std::lock_guard lock(mutex_);
+  timings_.push_back({"", label.step, label.target, ms, how});
+}
+
+std::vector<cache::Timing> CacheSession::take_timings(const std::string& source) {
+  const std::lock_guard lock(mutex_);
+  for (auto& timing : timings_) timing.source = source;
+  return std::exchange(timings_, {});
+}
+
+void CacheSession::notice(const policy::Finding& finding) {
+  const std::lock_guard lock(mutex_);
+  base::add_unique(notices_, finding);
+}
+
+policy::Findings CacheSession::take_notices() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(notices_, {});
+}
+
 void CacheSession::count_miss(const Label& label) {
   if (enabled()) count("miss", label, 1);
 }
 
 void CacheSession::count_bypass(Bypass reason) {
   const std::lock_guard lock(mutex_);
-  if (enabled_) bypasses_.insert(reason);
+  if (!disabled_by_) bypasses_.insert(reason);
 }
 
-void CacheSession::report(const std::vector<cache::HistoryLine>& history) {
+void CacheSession::report(const std::vector<cache::Compile>& history) {
   const std::lock_guard lock(mutex_);
   for (const auto reason : std::exchange(bypasses_, {})) {
     report_.counts.push_back({"bypass", std::string(cache::name_of(reason)), "", 1});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,5 +17,9 @@ struct ConfigLine {
 
 // Throws Error for what is not TOML.
 std::vector<ConfigLine> parse_config(std::string_view text, const std::string& path);
+
+// The text with one setting changed, added or, with no value, removed.
+std::string with_setting(std::string_view text, const std::string& path, std::string_view key,
+                         const std::optional<std::string>& value);
 
 }  // namespace nvcc_guard::driver

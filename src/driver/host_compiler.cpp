@@ -1,9 +1,9 @@
 #include "nvcc_guard/driver/host_compiler.hpp"
 
-#include "announcer.hpp"
 #include "host_repair.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/driver/announcer.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 #include "tool_run.hpp"
 
@@ -43,10 +43,11 @@ int run_host_compiler(const Strings& arguments, const Settings& settings,
   }
   print(result.transcript);
   if (!result.findings.empty()) {
-    Announcer announcer({settings.dir}, command->arguments[command->inputs.front()],
-                        settings.quiet);
+    Announcer announcer(settings, environment, command->arguments[command->inputs.front()],
+                        command->output);
     announcer.announce(result.findings);
-    CacheSession(settings, environment).report(announcer.history());
+    if (!result.status.ok()) announcer.entry().details.result = cache::Compile::Result::Failed;
+    CacheSession(settings, environment).report({announcer.entry()});
   }
   return result.status.shell_code();
 }

@@ -4,6 +4,7 @@
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/compat/advice.hpp"
 #include "nvcc_guard/compat/link_repairs.hpp"
+#include "nvcc_guard/compat/places.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
@@ -44,6 +45,15 @@ class SourceMender {
   const std::string& name() const { return command_.arguments[source_.index]; }
   const compat::Repairs& repairs() const { return repairs_; }
   const cache::Inputs& inputs() const { return inputs_; }
+
+  policy::Findings findings() const {
+    auto findings = compat::describe(repairs_);
+    if (!text_) return findings;
+    const auto regions = plan::regions_of(*text_);
+    compat::add_places(findings,
+                       {compat::survey(regions, compat::foreign_folders(regions, around_))});
+    return findings;
+  }
 
   // Returns whether there is a new repair to try.
   bool learn_from(const std::string& diagnostics) {
@@ -194,7 +204,7 @@ class CommandMender {
   }
 
   void keep_findings(const SourceMender& source) {
-    for (auto finding : compat::describe(source.repairs())) {
+    for (auto finding : source.findings()) {
       finding.source = source.name();
       findings_.push_back(finding);
     }

@@ -8,6 +8,7 @@
 #include "nvcc_guard/cache/source_scan.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
 #include "nvcc_guard/plan/head_start.hpp"
+#include "relocation.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
@@ -36,12 +37,13 @@ bool has_troublesome_option(const Step& step, const base::Environment& environme
 }
 
 // What can change the compiler's parts and search paths. It is the same for all of a unit's steps.
-Strings probe_arguments(const Step& step) {
+Strings probe_arguments(const Step& step, const cache::Roots& roots) {
   Strings kept{step.arguments.front()};
   for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
     const bool irrelevant = word->starts_with("-D") || word->starts_with("-U") ||
                             word->starts_with("-W") || *word == "-c" || *word == "-E" ||
-                            *word == step.source || base::has(step.inputs, *word);
+                            maps_root(*word, roots) || *word == step.source ||
+                            base::has(step.inputs, *word);
     if (!irrelevant && !takes_next_word(*word) && !takes_next_word(*(word - 1)))
       kept.push_back(*word);
   }
@@ -80,13 +82,13 @@ bool records_lines(const Step& host_compile) {
 const toolkit::HostCompiler* HostSteps::compiler_of(const Step& step) {
   const auto& environment = workshop_.job.plan.environment;
   if (has_troublesome_option(step, environment)) return nullptr;
-  const auto arguments = probe_arguments(step);
+  const auto arguments = probe_arguments(step, workshop_.job.cache.roots());
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = compilers_.try_emplace(arguments);
   auto& compiler = entry->second;
   if (is_new) {
     base::Hasher variables;
-    add_variables(variables, environment, KeyScope::Command);
+    add_variables(variables, environment, KeyScope::Command, {});
     compiler =
         toolkit::recall_host_compiler(arguments, environment, variables.finish(), workshop_.folder,
                                       cache::Layout{workshop_.job.settings.dir}.probes());
@@ -176,10 +178,11 @@ StepResult HostSteps::compile(const Step& step, const std::optional<HeadStart>& 
   if (compiler != nullptr) {
     run.tools = compiler->programs;
     run.facts = compiler->expanded_options;
-    run.facts.push_back(base::current_folder());
+    const auto& roots = job.cache.roots();
+    run.facts.push_back(roots.hide(base::current_folder()) + (roots.empty() ? "" : " mapped"));
     run.own_arguments = rule_arguments();
     if (has_debug_info(step)) {
-      run.facts.push_back(job.plan.environment.get("PWD"));
+      run.facts.push_back(roots.hide(working_folder_as_named(job.plan.environment)));
       if (step.source.empty())
         run.own_arguments.push_back("-fdebug-prefix-map=" + workshop_.folder + "=.");
     }

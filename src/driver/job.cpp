@@ -12,9 +12,4 @@ void write_intermediate(const std::string& path, std::string_view content) {
   }
 }
 
-std::string shim_folder() {
-  const auto prefix = base::folder_of(base::folder_of(base::own_program()));
-  return base::join_path(prefix, "share/nvcc-guard/shims");
-}
-
 }  // namespace nvcc_guard::driver

@@ -3,10 +3,11 @@
 
 #include <string>
 
-#include "cache_session.hpp"
 #include "capacity.hpp"
 #include "nvcc_guard/base/process.hpp"
 #include "nvcc_guard/compat/recipe.hpp"
+#include "nvcc_guard/driver/cache_session.hpp"
+#include "nvcc_guard/driver/shims.hpp"
 #include "nvcc_guard/plan/plan.hpp"
 #include "nvcc_guard/policy/decide.hpp"
 
@@ -55,8 +56,5 @@ struct StepResult {
 
 // Writes a file that a later step needs. Throws Error if it cannot.
 void write_intermediate(const std::string& path, std::string_view content);
-
-// The folder that holds nvcc_guard.h, found from where this program is.
-std::string shim_folder();
 
 }  // namespace nvcc_guard::driver

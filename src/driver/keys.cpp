@@ -1,31 +1,27 @@
 #include "keys.hpp"
 
 #include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/base/table.hpp"
+#include "relocation.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
+
+// Options whose values say only where a file is. In a -D, a path is data.
+constexpr std::array<std::string_view, 10> kPathOptions{
+    "compiler-bindir",    "dependency-output", "dependency-target-name",
+    "include-path",       "library-path",      "output-directory",
+    "output-file",        "pre-include",       "system-include",
+    "libdevice-directory"};
 
 KeyScope scope_of(std::string_view name) {
   if (name == "tool") return KeyScope::Tool;
   return name == "host" ? KeyScope::Host : KeyScope::Command;
 }
 
-void add_policy(base::Hasher& hasher, const policy::Settings& policy) {
-  base::Encoder encoder;
-  encoder.put(policy.targets);
-  for (const auto& target : policy.target_list) encoder.put(target.text());
-  encoder.put(policy.warp);
-  encoder.put(policy.launch_bounds);
-  encoder.put(policy.strict);
-  encoder.put(policy.skipped);
-  hasher.add(encoder.take());
-}
-
-}  // namespace
-
-void add_variables(base::Hasher& hasher, const base::Environment& environment, KeyScope scope) {
+Strings variables_in(const base::Environment& environment, KeyScope scope) {
   static const auto kVariables = base::read_table("environment");
   Strings chosen;
   for (const auto& entry : environment.entries()) {
@@ -36,7 +32,41 @@ void add_variables(base::Hasher& hasher, const base::Environment& environment, K
     if (base::any_of(kVariables, covers)) chosen.push_back(entry);
   }
   std::sort(chosen.begin(), chosen.end());
-  hasher.add(chosen);
+  return chosen;
+}
+
+void add_arguments(cache::Facts& facts, const cmdline::Invocation& invocation,
+                   const base::Environment& environment, const cache::Roots& roots) {
+  const bool any_output = ignores_output_name(invocation);
+  for (const auto& argument : invocation.arguments) {
+    if (argument.role == cmdline::Role::Scheduling) continue;
+    auto words = any_output && argument.name == "output-file" ? Strings{"-o"} : argument.spelling;
+    if (!roots.empty() && (argument.is_input() || base::has(kPathOptions, argument.name))) {
+      for (auto& word : words) word = roots.hide(word);
+    }
+    facts.push_back(
+        {"the argument " + base::join(words, " "),
+         base::encode(words) + base::encode(argument.section) + base::encode(argument.from_file)});
+    // -march=native and -arch=native differ between machines that share a home folder.
+    if (base::contains(argument.value, "native"))
+      facts.push_back({"the machine", base::boot_id() + environment.get("CUDA_VISIBLE_DEVICES")});
+    // gcc takes the folder in debug information from PWD.
+    if (argument.name == "debug" || base::contains(argument.value, "-g"))
+      facts.push_back({"the variable PWD", roots.hide(working_folder_as_named(environment))});
+  }
+}
+
+}  // namespace
+
+std::string working_folder_as_named(const base::Environment& environment) {
+  const auto named = base::status(environment.get("PWD"));
+  const auto real = base::status(".");
+  return named && real && named->same_file(*real) ? environment.get("PWD") : base::current_folder();
+}
+
+void add_variables(base::Hasher& hasher, const base::Environment& environment, KeyScope scope,
+                   const cache::Roots& roots) {
+  for (const auto& entry : variables_in(environment, scope)) hasher.add(roots.hide(entry));
 }
 
 bool ignores_output_name(const cmdline::Invocation& invocation) {
@@ -50,31 +80,41 @@ bool ignores_output_name(const cmdline::Invocation& invocation) {
          !base::any_of(invocation.arguments, shows_it);
 }
 
-base::Digest command_key(const cmdline::Invocation& invocation, const std::string& nvcc,
-                         const toolkit::Machine& machine, const Settings& settings,
-                         const base::Environment& environment) {
-  base::Hasher hasher;
-  hasher.add("command 1").add(base::own_program()).add(nvcc).add(base::current_folder());
-  const bool any_output = ignores_output_name(invocation);
-  for (const auto& argument : invocation.arguments) {
-    if (argument.role == cmdline::Role::Scheduling) continue;
-    if (any_output && argument.name == "output-file") {
-      hasher.add("-o");
-      continue;
-    }
-    hasher.add(argument.spelling)
-        .add(base::encode(argument.section))
-        .add(base::encode(argument.from_file));
-    // -march=native and -arch=native differ between machines that share a home folder.
-    if (base::contains(argument.value, "native"))
-      hasher.add(base::boot_id()).add(environment.get("CUDA_VISIBLE_DEVICES"));
-    // gcc takes the folder in debug information from PWD.
-    if (argument.name == "debug" || base::contains(argument.value, "-g"))
-      hasher.add(environment.get("PWD"));
+cache::Facts command_facts(const cmdline::Invocation& invocation, const std::string& nvcc,
+                           const toolkit::Machine& machine, const Settings& settings,
+                           const base::Environment& environment, CacheSession& cache) {
+  const auto& roots = cache.roots();
+  const auto program = [&](const std::string& path) {
+    return roots.empty() ? path : base::encode(cache.digest_of(path));
+  };
+  cache::Facts facts{{"nvcc-guard itself", program(base::own_program())},
+                     {"the nvcc", program(nvcc)},
+                     {"the working folder", roots.hide(base::current_folder())},
+                     {"the settings", settings.policy.encoded()},
+                     {"the machine's GPU or driver", base::encode(machine)}};
+  add_arguments(facts, invocation, environment, roots);
+  for (const auto& entry : variables_in(environment, KeyScope::Command)) {
+    const auto name = entry.substr(0, entry.find('='));
+    // No two machines have the same PATH, and the other two only help to find nvcc.
+    if (roots.empty() || (name != "PATH" && name != "CUDA_HOME" && name != "CUDA_PATH"))
+      facts.push_back({"the variable " + name, roots.hide(entry)});
   }
-  add_variables(hasher, environment, KeyScope::Command);
-  add_policy(hasher, settings.policy);
-  return hasher.add(base::encode(machine)).finish();
+  if (roots.empty()) return facts;
+  for (const auto& path : host_programs(invocation, environment))
+    facts.push_back({"the program " + roots.hide(path), ""});
+  for (const auto& root : roots.all()) {
+    if (root.token.ends_with("checkout")) base::add_unique(facts, {"base_dir", root.shown});
+  }
+  return facts;
+}
+
+base::Digest command_key(const cache::Facts& facts) {
+  return base::Hasher().add("command 1").add(base::encode(facts)).finish();
+}
+
+cache::Facts with_digests(cache::Facts facts) {
+  for (auto& fact : facts) fact.value = base::digest_of(fact.value).hex().substr(0, 8);
+  return facts;
 }
 
 base::Digest unit_key(const base::Digest& command, std::size_t index,
@@ -82,12 +122,13 @@ base::Digest unit_key(const base::Digest& command, std::size_t index,
   return base::Hasher().add(command).add(std::to_string(index)).add(base::encode(earlier)).finish();
 }
 
-base::Digest object_identity(const cmdline::Invocation& invocation, std::size_t index) {
+base::Digest object_identity(const cmdline::Invocation& invocation, std::size_t index,
+                             const cache::Roots& roots) {
   base::Hasher hasher;
-  hasher.add(base::current_folder()).add(std::to_string(index));
+  hasher.add(roots.hide(base::current_folder())).add(std::to_string(index));
   // Some builds compile one source to one name several times, and move each result away.
   for (const auto* name : {"output-file", "output-directory", "define-macro"})
-    hasher.add(invocation.values(name));
+    hasher.add(roots.hide(base::join(invocation.values(name), "\n")));
   return hasher.finish();
 }
 

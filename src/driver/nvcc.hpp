@@ -15,6 +15,7 @@ class Nvcc {
   Nvcc(std::string path, cmdline::CommandLine given, base::Environment environment);
 
   const std::string& path() const { return path_; }
+  const cmdline::CommandLine& given() const { return given_; }
 
   // Becomes nvcc, with the command as it was given.
   [[noreturn]] void hand_over() const;

@@ -106,15 +106,8 @@ class Assembly {
   }
 
   void add_findings(StepResult& result) const {
-    for (const auto& bound : bounds_) {
-      const bool clamped = bound.blocks > 0;
-      base::add_unique(
-          result.findings,
-          {policy::Severity::Note, clamped ? "launch-bounds-clamped" : "launch-bounds-dropped",
-           base::format("launch bounds that ask for more than {} can hold are {}; "
-                        "NVCC_GUARD_LAUNCH_BOUNDS=off leaves them to ptxas",
-                        step_.target, clamped ? "lowered to fit" : "left out")});
-    }
+    for (const auto& bound : bounds_)
+      base::add_unique(result.findings, compat::bounds_changed(step_.target, bound.blocks > 0));
   }
 
   plan::Step step_;

@@ -25,6 +25,9 @@ bool replay(Search& search, CacheSession& cache, Announcer& announcer) {
   }
   if (!hit) return false;
   announcer.announce(hit->record.findings);
+  auto& details = announcer.entry().details;
+  details.coverage = hit->record.coverage;
+  base::append(details.timings, hit->record.timings);
   print(hit->transcript);
   return true;
 }
@@ -36,7 +39,8 @@ class PlanRunner {
         invocation_(job.decision.invocation),
         key_(command_key),
         announcer_(announcer),
-        whole_command_(job.plan.units.size() == 1 && job.plan.finish.empty()),
+        whole_command_(job.plan.units.size() == 1 && job.plan.finish.empty() &&
+                       job.plan.units.front().results() == invocation_.outputs()),
         prelude_{"", job.plan.warnings + (invocation_.has("verbose") ? job.plan.preamble : "")} {}
 
   int run() {
@@ -52,27 +56,10 @@ class PlanRunner {
   }
 
  private:
-  // The device link's inputs include objects that this command has just made.
-  std::vector<base::Digest> digests_of_earlier_results(std::size_t index) const {
-    std::vector<base::Digest> digests;
-    for (std::size_t earlier = 0; earlier < index && job_.plan.units[index].source.empty();
-         ++earlier) {
-      for (const auto& path : job_.plan.units[earlier].results()) {
-        digests.push_back(base::digest_file(path).value_or(base::Digest{}));
-      }
-    }
-    return digests;
-  }
-
   int run_unit(std::size_t index) {
     const auto& unit = job_.plan.units[index];
-    Workshop workshop{job_, base::join_path(job_.scratch, std::to_string(index)),
-                      object_identity(invocation_, index)};
-    if (!base::make_private_folder(workshop.folder)) {
-      throw base::Error(
-          base::format("cannot make {}: {}", workshop.folder, base::last_system_error()));
-    }
-    Search search{unit_key(key_, index, digests_of_earlier_results(index)),
+    auto workshop = workshop_for(job_, index);
+    Search search{unit_key(key_, index, digests_of_earlier_results(job_.plan, index)),
                   {.object = workshop.object},
                   label_of(unit.source.empty()),
                   [&](const cache::Record& /*record*/) { return unit.results(); }};
@@ -92,12 +79,18 @@ class PlanRunner {
     print(result.transcript);
     announcer_.announce(result.findings);
     job_.cache.count_miss(search.label);
+    const auto timings = job_.cache.take_timings(unit.source);
+    auto& details = announcer_.entry().details;
+    details.result = cache::Compile::Result::Compiled;
+    base::append(details.timings, timings);
     if (job_.plan.expands_variables) result.bypass = cache::Bypass::ShellVariable;
     if (!result.status.ok()) result.bypass = cache::Bypass::CompileFailed;
     if (result.bypass) {
       job_.cache.count_bypass(*result.bypass);
     } else {
-      job_.cache.store(search, product_of(unit, result, workshop));
+      auto product = product_of(unit, result, workshop);
+      product.record.timings = timings;
+      job_.cache.store(search, std::move(product));
     }
     return result.status.shell_code();
   }
@@ -117,20 +110,23 @@ class PlanRunner {
   Product product_of(const plan::Unit& unit, const StepResult& result,
                      const Workshop& workshop) const {
     Product product{{}, unit.results(), result.transcript, result.inputs, workshop.started_ns};
-    base::append(product.inputs->others,
-                 {base::own_program(), job_.nvcc, job_.toolkit.program("nvcc"),
-                  base::join_path(job_.toolkit.bin_folder, "nvcc.profile")});
+    base::append(
+        product.inputs->others,
+        {job_.toolkit.program("nvcc"), base::join_path(job_.toolkit.bin_folder, "nvcc.profile")});
+    // With roots, these two are in the key by their contents.
+    if (job_.cache.roots().empty())
+      base::append(product.inputs->others, {base::own_program(), job_.nvcc});
     base::append(product.inputs->others, job_.consulted);
     add_shadowing_programs(unit, product.inputs->others);
     auto& record = product.record;
     record.cost_ms = (base::now_ns() - workshop.started_ns) / 1'000'000;
     if (result.only_for_object) record.only_for_object = workshop.object;
     record.whole_command = whole_command_;
-    if (whole_command_) {
-      record.findings = job_.decision.findings;
-      record.destinations = product.files;
-      if (ignores_output_name(invocation_)) record.destinations = {""};
-    }
+    if (whole_command_) record.findings = job_.decision.findings;
+    record.coverage = announcer_.entry().details.coverage;
+    record.begins_with_rule = base::any_of(unit.steps, [](const plan::Step& step) {
+      return step.tool == plan::Tool::DependencyFilter && !step.outputs.empty();
+    });
     base::append(record.findings, result.findings);
     return product;
   }
@@ -145,8 +141,12 @@ class PlanRunner {
     }
     for (const auto& name : names) {
       for (const auto& folder : job_.plan.environment.search_path()) {
-        others.push_back(base::join_path(folder, name));
-        if (base::is_program(others.back())) break;
+        const auto path = base::join_path(folder, name);
+        // With roots, the key has what the caller's PATH leads to.
+        if (job_.cache.roots().empty() ||
+            base::is_inside(folder, base::folder_of(job_.toolkit.bin_folder)))
+          others.push_back(path);
+        if (base::is_program(path)) break;
       }
     }
   }
@@ -202,20 +202,35 @@ class PlanRunner {
 
 }  // namespace
 
+Workshop workshop_for(const Job& job, std::size_t index) {
+  Workshop workshop{job, base::join_path(job.scratch, std::to_string(index)),
+                    object_identity(job.decision.invocation, index, job.cache.roots())};
+  if (!base::make_private_folder(workshop.folder)) {
+    throw base::Error(
+        base::format("cannot make {}: {}", workshop.folder, base::last_system_error()));
+  }
+  return workshop;
+}
+
+std::vector<base::Digest> digests_of_earlier_results(const plan::Plan& plan, std::size_t index) {
+  std::vector<base::Digest> digests;
+  for (std::size_t earlier = 0; earlier < index && plan.units[index].source.empty(); ++earlier) {
+    for (const auto& path : plan.units[earlier].results())
+      digests.push_back(base::digest_file(path).value_or(base::Digest{}));
+  }
+  return digests;
+}
+
 bool replay_command(const cmdline::Invocation& invocation, const base::Digest& command_key,
                     CacheSession& cache, Announcer& announcer) {
   const bool device_link = invocation.phase() == Phase::DeviceLink;
   if (invocation.phase() == Phase::Link || (invocation.inputs().size() > 1 && !device_link))
     return false;
   const auto place = [&](const cache::Record& record) -> std::optional<Strings> {
-    if (!record.whole_command) return std::nullopt;
-    auto places = record.destinations;
-    std::replace(places.begin(), places.end(), std::string(),
-                 invocation.last("output-file").value_or(""));
-    return places;
+    return record.whole_command ? std::optional(invocation.outputs()) : std::nullopt;
   };
   Search search{unit_key(command_key, 0),
-                {.object = object_identity(invocation, 0)},
+                {.object = object_identity(invocation, 0, cache.roots())},
                 label_of(device_link),
                 place};
   return replay(search, cache, announcer);

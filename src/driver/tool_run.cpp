@@ -9,12 +9,14 @@
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "relocation.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
 
 using plan::Step;
 using plan::Tool;
+using How = cache::Timing::How;
 
 // How the front end, ptxas and a preprocessor end a list of errors in the code.
 constexpr std::array<std::string_view, 4> kVerdicts{
@@ -39,23 +41,30 @@ class Runner {
  private:
   Label label() const { return {std::string(plan::name_of(step_.tool)), step_.target}; }
 
-  std::string portable(const std::string& word) const {
+  std::string portable(const std::string& word, const std::string& previous) const {
     // Under -G, a cubin records its own name.
     const bool name_shows = step_.tool == Tool::Ptxas && step_.has("-g");
     for (const auto& output : step_.outputs) {
-      if (word != output || base::is_inside(output, workshop_.job.scratch)) continue;
-      return "<output>" + std::string(name_shows ? base::file_name(output) : "");
+      if (!plan::names_file(word, output) || base::is_inside(output, workshop_.job.scratch))
+        continue;
+      return base::format("{}<output>{}", word.substr(0, word.size() - output.size()),
+                          name_shows ? base::file_name(output) : "");
     }
-    return base::replace_all(word, workshop_.folder, "<unit>");
+    const auto general = base::replace_all(word, workshop_.folder, "<unit>");
+    // In a macro, a path is data.
+    return previous == "-D" || word.starts_with("-D") ? general : cache_.roots().hide(general);
   }
 
   std::optional<base::Digest> make_key() {
     base::Hasher hasher;
     hasher.add("step 1").add(run_.facts);
-    for (auto word = step_.arguments.begin() + 1; word != step_.arguments.end(); ++word)
-      hasher.add(portable(*word));
+    for (auto word = step_.arguments.begin() + 1; word != step_.arguments.end(); ++word) {
+      // How many there are depends on the links in the roots' paths.
+      if (!maps_root(*word, cache_.roots())) hasher.add(portable(*word, *(word - 1)));
+    }
     add_variables(hasher, workshop_.job.plan.environment,
-                  step_.tool == Tool::HostCompiler ? KeyScope::Host : KeyScope::Tool);
+                  step_.tool == Tool::HostCompiler ? KeyScope::Host : KeyScope::Tool,
+                  cache_.roots());
     for (const auto& tool : tools_) hasher.add(base::encode(cache_.digest_of(tool)));
     for (const auto& input : step_.inputs) {
       const auto digest =
@@ -77,6 +86,7 @@ class Runner {
       if (claim) lane_.acquire();
       if (const auto hit = cache_.restore(search, claim)) {
         if (claim) cache_.release(key);
+        cache_.note_timing(label(), hit->record.cost_ms, How::Reused);
         return from(*hit);
       }
       if (search.busy) lane_.pause();
@@ -111,7 +121,23 @@ class Runner {
     return result;
   }
 
+  // An input that is missing or empty comes from a step that was only rehearsed.
+  void note_rehearsal() const {
+    const auto is_unknown = [](const std::string& path) {
+      return base::read_file(path, 1).value_or("").empty();
+    };
+    const bool undecided =
+        run_.cacheable && (base::any_of(step_.inputs, is_unknown) ||
+                           (!step_.late_input.empty() && is_unknown(step_.late_input)));
+    cache_.note_timing(label(), 0, undecided ? How::Undecided : How::Ran);
+  }
+
   std::pair<StepResult, cache::Record> run_for_real() {
+    if (cache_.rehearsing() && step_.tool != Tool::Preprocessor && step_.tool != Tool::Frontend) {
+      if (!step_.late_input.empty()) lane_.wait_for(step_.late_input);
+      note_rehearsal();
+      return {};
+    }
     lane_.acquire();
     const auto begun = base::monotonic_ms();
     auto step = step_;
@@ -124,6 +150,7 @@ class Runner {
     if (result.status.ok() && run_.after_run) run_.after_run(result, record);
     record.exit_code = result.status.code;
     record.cost_ms = base::monotonic_ms() - begun;
+    cache_.note_timing(label(), record.cost_ms, How::Ran);
     return {result, record};
   }
 
@@ -176,7 +203,7 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
     return {{127}, {"", base::format("nvcc-guard: error: {}\n", error.what())}};
   }
   const auto without_folder = [&](const std::string& text) {
-    return base::replace_all(text, workshop.folder + '/', "");
+    return workshop.job.cache.roots().reveal(base::replace_all(text, workshop.folder + '/', ""));
   };
   result.transcript = {without_folder(output.finish()), without_folder(errors.finish())};
   if (result.status.signal != 0) {

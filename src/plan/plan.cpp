@@ -21,6 +21,17 @@ std::string with_ending(const Strings& paths, std::string_view ending) {
 
 std::string_view name_of(Tool tool) { return kToolNames.at(static_cast<std::size_t>(tool)); }
 
+std::optional<Tool> tool_named(std::string_view name) {
+  const auto index = std::find(kToolNames.begin(), kToolNames.end(), name) - kToolNames.begin();
+  return base::has(kToolNames, name) ? std::optional(static_cast<Tool>(index)) : std::nullopt;
+}
+
+bool names_file(std::string_view word, std::string_view path) {
+  if (!word.ends_with(path)) return false;
+  word.remove_suffix(path.size());
+  return word.empty() || word.ends_with('=') || word == "-Fo";
+}
+
 std::optional<std::string> Step::option(std::string_view flag) const {
   std::optional<std::string> value;
   for (std::size_t index = 1; index < arguments.size(); ++index) {
@@ -37,6 +48,14 @@ std::optional<std::string> Step::option(std::string_view flag) const {
 void Step::rename(const std::string& from, const std::string& to) {
   for (auto* words : {&arguments, &inputs, &outputs}) {
     for (auto& word : *words) word = base::replace_all(word, from, to);
+  }
+}
+
+void Step::rename_output(const std::string& from, const std::string& to) {
+  for (auto* words : {&arguments, &inputs, &outputs}) {
+    for (auto& word : *words) {
+      if (names_file(word, from)) word.replace(word.size() - from.size(), from.size(), to);
+    }
   }
 }
 

@@ -205,6 +205,17 @@ class TargetPolicy {
 
 }  // namespace
 
+std::string Settings::encoded() const {
+  base::Encoder encoder;
+  encoder.put(targets);
+  for (const auto& target : target_list) encoder.put(target.text());
+  encoder.put(warp);
+  encoder.put(launch_bounds);
+  encoder.put(strict);
+  encoder.put(skipped);
+  return encoder.take();
+}
+
 bool is_query(const cmdline::Invocation& invocation) {
   const auto inputs = invocation.inputs();
   if (inputs.empty() || invocation.has(cmdline::Role::Query)) return true;

@@ -4,6 +4,15 @@
 
 namespace nvcc_guard::policy {
 
+std::string_view name_of(Severity severity) {
+  if (severity == Severity::Note) return "note";
+  return severity == Severity::Warning ? "warning" : "error";
+}
+
+std::string short_message(const Finding& finding) {
+  return finding.message.substr(0, finding.message.rfind("; NVCC_GUARD_"));
+}
+
 bool has_error(const Findings& findings) {
   return base::any_of(findings, [](const Finding& one) { return one.severity == Severity::Error; });
 }

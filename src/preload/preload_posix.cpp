@@ -15,19 +15,22 @@
 #include <cstring>
 
 #include "nvcc_guard/base/compiler_names.hpp"
+#include "preload.hpp"
+
+const char* nvcc_guard::preload::guard = nullptr;
 
 namespace {
 
+using nvcc_guard::preload::guard;
 using Words = char* const*;
 using Path = std::array<char, PATH_MAX>;
 
 constexpr std::string_view kPreload = "LD_PRELOAD=";
 constexpr std::string_view kProgram = "_NVCC_GUARD_PROGRAM=";
 
-// As they were when this process began. Null in nvcc-guard itself, whose children are left alone.
-const char* guard = nullptr;
+// As they were when this process began.
 char* preload = nullptr;
-std::array<char*, 32> settings{};
+std::array<char*, 48> settings{};
 // GNU make looks at a program before it starts it.
 bool is_make = false;
 const char* vouched_for = nullptr;
@@ -87,7 +90,8 @@ void remember(Words environment) {
   auto* place = settings.begin();
   for (; *environment != nullptr && place != settings.end(); ++environment) {
     const std::string_view entry = *environment;
-    if (entry.starts_with("NVCC_GUARD_") || entry.starts_with(kProgram)) *place++ = *environment;
+    if (entry.starts_with("NVCC_GUARD_") || entry.starts_with("_NVCC_GUARD_"))
+      *place++ = *environment;
   }
 }
 
@@ -120,6 +124,7 @@ __attribute__((constructor)) void begin(int /*count*/, char** arguments, char** 
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+#pragma GCC visibility push(default)
 extern "C" {
 
 int execve(const char* path, Words arguments, Words environment) noexcept {
@@ -173,4 +178,5 @@ int stat(const char* path, struct stat* status) noexcept {
   return real(path, status);
 }
 }
+#pragma GCC visibility pop
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

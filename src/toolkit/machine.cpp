@@ -5,6 +5,8 @@
 namespace nvcc_guard::toolkit {
 namespace {
 
+constexpr std::string_view kMachineVariable = "_NVCC_GUARD_MACHINE";
+
 // From the driver API's reference. Every call returns 0 on success.
 constexpr int kCapabilityMajor = 75;
 constexpr int kCapabilityMinor = 76;
@@ -61,6 +63,24 @@ Machine detect_machine(const base::Environment& environment, const std::string& 
   auto machine = ask_driver();
   // Devices that gave no answer may only have been busy.
   if (!machine.gpus.empty() || devices.empty() || visible) memo.write(machine);
+  return machine;
+}
+
+void pass_machine_on(const Machine& machine, base::Environment& environment) {
+  auto text = machine.driver ? machine.driver->text() : "-";
+  for (const auto gpu : machine.gpus) text += ' ' + std::to_string(gpu);
+  environment.set(kMachineVariable, text);
+}
+
+Machine machine_passed_on(const base::Environment& environment) {
+  Machine machine;
+  for (const auto& word : base::split(environment.get(kMachineVariable), " ")) {
+    if (const auto gpu = base::to_integer(word)) {
+      machine.gpus.push_back(static_cast<arch::Capability>(*gpu));
+    } else {
+      machine.driver = arch::Version::parse(word);
+    }
+  }
   return machine;
 }
 

@@ -38,7 +38,7 @@ TEST_CASE("a bad setting is named with its place and what is allowed") {
             .ends_with(
                 "config.toml:2: warp cannot be \"fast\"; it takes auto, lockstep or independent"));
   CHECK(base::contains(error_of([] { load("wrap = 1"); }),
-                       "config.toml:1: there is no setting \"wrap\""));
+                       "config.toml:1: there is no setting \"wrap\"; did you mean warp?"));
   CHECK(base::contains(error_of([] { load("\n\njobs = "); }), "config.toml:3: "));
   CHECK(error_of([] {
           load("", {"NVCC_GUARD_GPUS=7.7"});

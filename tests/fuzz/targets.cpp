@@ -102,8 +102,8 @@ Strings protocol_seeds() {
           framed(daemon::FileDigest{{"path", 1, id.key}}),
           framed(daemon::AskStats{}),
           framed(daemon::Sources{{{7, id.key, {{"a.h"}, {"b.h"}}}}, {7, 8}}),
-          framed(daemon::SendReport{
-              {{id}, {{"hit", "cicc", "sm_80", 1}}, {{"f", "s", "i", "m", "note", "b"}}}})};
+          framed(daemon::SendReport{{{id}, {{"hit", "cicc", "sm_80", 1}}, {{"f", "s", "o", "b"}}}}),
+          framed(daemon::AskHistory{{"f"}})};
 }
 
 // Sources, preprocessed text, PTX and ptxas's reports.

@@ -21,7 +21,6 @@ struct FileStatus {
   std::int64_t modified_ns = 0;
   // Unlike the modification time, no program can set this back.
   std::int64_t changed_ns = 0;
-  bool owned_by_user = false;
 
   // Differs after any change to the file. Never 0.
   std::uint64_t stamp() const;
@@ -39,6 +38,8 @@ std::optional<FileStatus> link_status(const std::string& path);
 bool is_regular_file(const std::string& path);
 bool is_folder(const std::string& path);
 bool is_program(const std::string& path);
+// And so is any link that `path` names.
+bool is_owned_by_user(const std::string& path);
 std::optional<std::string> real_path(const std::string& path);
 // Follows links in the last component only, so that the folders keep the user's spelling.
 std::string follow_links(std::string path);
@@ -50,6 +51,8 @@ std::optional<Digest> digest_file(const std::string& path);
 bool write_file(const std::string& path, std::string_view content);
 // Readers see the old file or the whole new one. Links and devices are written through.
 bool replace_file(const std::string& path, std::string_view content);
+// As replace_file, but the file keeps its permissions, or with `secret` becomes the user's alone.
+bool rewrite_file(const std::string& path, std::string_view content, bool secret);
 // Fails if the file is already there.
 bool create_new_file(const std::string& path, std::string_view content);
 // Leaves folders and devices alone.
@@ -57,6 +60,8 @@ void remove_file(const std::string& path);
 void remove_tree(const std::string& path);
 bool rename_file(const std::string& from, const std::string& to);
 bool make_link(const std::string& target, const std::string& path);
+// Makes the folder and its parents, with the usual permissions.
+bool make_folders(const std::string& path);
 // Makes the folder and its parents. Fails unless the folder ends up the user's alone.
 bool make_private_folder(const std::string& path);
 

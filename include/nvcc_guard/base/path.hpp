@@ -8,6 +8,7 @@ namespace nvcc_guard::base {
 
 // Between the folders of PATH and its kin.
 extern const std::string_view kPathListSeparator;
+extern const std::string_view kObjectEnding;
 
 bool is_absolute(std::string_view path);
 bool has_folder(std::string_view path);

@@ -16,6 +16,8 @@ struct Command {
   // Files that take the program's output. Where empty, it shares ours.
   std::string output_file{};
   std::string error_file{};
+  // If we die, the program is asked to end and not killed.
+  bool cleans_up = false;
 };
 
 struct ExitStatus {
@@ -40,6 +42,8 @@ class Child {
   ExitStatus wait();
   // Ends the program and all that it started. Any thread may call it.
   void kill();
+  // Asks the program to end, so that it can clean up.
+  void terminate();
   int id() const { return id_; }
 
  private:
@@ -58,6 +62,11 @@ struct Captured {
 Captured run_and_capture(Command command);
 // Runs the program to its end on our own streams, or until we are interrupted.
 ExitStatus run(const Command& command);
+// Runs the program as if it were this one: signals are passed on, and what they mean is up to it.
+ExitStatus run_in_foreground(const Command& command);
+// Ends this process as that program ended.
+[[noreturn]] void end_as(const ExitStatus& status);
+
 // Starts a program that outlives us and holds none of our files or our terminal.
 void start_detached(const Command& command);
 // Makes this process that program. Returns only by throwing Error.

@@ -37,13 +37,16 @@ int own_process_id();
 std::optional<ProcessInfo> process_info(int id);
 std::vector<int> children_of(int id);
 const std::string& own_program();
+// For our library in another program. Call it before any thread asks.
+void set_own_program(std::string path);
 // Differs between machines, and after a restart.
 std::string boot_id();
 
+std::string home_folder(const Environment& environment);
 std::string temporary_folder(const Environment& environment);
 std::string user_cache_folder(const Environment& environment);
 std::optional<std::string> user_config_folder(const Environment& environment);
-std::string system_config_folder();
+std::optional<std::string> system_config_folder(const Environment& environment);
 
 enum class Stream { Output, Errors };
 // Returns whether all of it was written.

@@ -25,6 +25,9 @@ enum class Bypass {
   InputUnreadable,
   PrecompiledHeader,
   ThinArchive,
+  UnknownHeaders,
+  NvrtcOption,
+  NoAssembler,
   CompileFailed,
   StoreFailed,
 };

@@ -10,6 +10,7 @@
 #include "nvcc_guard/base/error.hpp"
 #include "nvcc_guard/base/strings.hpp"
 #include "nvcc_guard/cache/blob_store.hpp"
+#include "nvcc_guard/cache/history.hpp"
 
 namespace nvcc_guard::cache {
 
@@ -57,22 +58,11 @@ struct Counter {
   NVCC_GUARD_FIELDS(name, subject, target, value)
 };
 
-struct HistoryLine {
-  std::string folder;
-  std::string source;
-  std::string finding;
-  std::string message;
-  std::string severity;
-  std::string build;
-
-  NVCC_GUARD_FIELDS(folder, source, finding, message, severity, build)
-};
-
 // What a wrapper tells of a command when it is done.
 struct Report {
   std::vector<EntryId> used;
   std::vector<Counter> counts;
-  std::vector<HistoryLine> history;
+  std::vector<Compile> history;
 
   NVCC_GUARD_FIELDS(used, counts, history)
 };
@@ -109,6 +99,8 @@ class Index {
   void remember(const KnownFile& file);
 
   void record(const Report& report);
+  // One page, the oldest first. It is empty past the end.
+  std::vector<Compile> history(const HistoryQuery& query);
   void forget_history_before(std::int64_t time_ns);
   Stats stats();
   void zero_counters();

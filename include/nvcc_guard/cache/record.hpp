@@ -7,6 +7,7 @@
 
 #include "nvcc_guard/base/strings.hpp"
 #include "nvcc_guard/cache/blob_store.hpp"
+#include "nvcc_guard/cache/history.hpp"
 #include "nvcc_guard/policy/finding.hpp"
 
 namespace nvcc_guard::cache {
@@ -22,7 +23,7 @@ struct Transcript {
 };
 
 // Several records can share a key, since some inputs are known only once the work is done. The
-// first five members say when this one applies.
+// first six members say when this one applies.
 struct Record {
   // A Snapshot of the files that were read.
   std::optional<Blob> inputs{};
@@ -32,10 +33,14 @@ struct Record {
   std::optional<base::Digest> only_for_object{};
   // The input that the step could start without.
   std::optional<base::Digest> only_for_late_input{};
+  // The places of the roots, where a file names one.
+  std::optional<base::Digest> only_for_roots{};
   // Compilers colour their diagnostics for a terminal.
   std::optional<bool> only_for_terminal{};
 
   std::vector<Blob> files{};
+  // The first is a dependency file, which has the roots' tokens.
+  bool begins_with_rule = false;
   std::optional<Blob> transcript{};
   int exit_code = 0;
   std::int64_t cost_ms = 0;
@@ -43,16 +48,17 @@ struct Record {
   base::Digest text{};
 
   // The rest is for a source file's record.
-  // Nothing else is left for the command to do.
+  // Nothing else is left for the command to do, and the files are its usual outputs. A record names
+  // no path to write to, since it may come from a server.
   bool whole_command = false;
-  // Where each file goes; empty for the command's -o.
-  Strings destinations{};
+  Coverage coverage{};
+  std::vector<Timing> timings{};
   policy::Findings findings{};
 
   std::vector<Blob> blobs() const;
-  NVCC_GUARD_FIELDS(inputs, only_for_text, only_for_object, only_for_late_input, only_for_terminal,
-                    files, transcript, exit_code, cost_ms, text, whole_command, destinations,
-                    findings)
+  NVCC_GUARD_FIELDS(inputs, only_for_text, only_for_object, only_for_late_input, only_for_roots,
+                    only_for_terminal, files, begins_with_rule, transcript, exit_code, cost_ms,
+                    text, whole_command, coverage, timings, findings)
 };
 
 // The stored form has a format number, and a checksum that ties it to its key.

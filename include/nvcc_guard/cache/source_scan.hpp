@@ -15,12 +15,15 @@ struct SourceScan {
   Strings angled;
   // The file includes or tests for a header that a macro names.
   bool computes_header_names = false;
+  // The first of those.
+  bool includes_by_macro = false;
   // __TIME__ and its kin.
   bool reads_clock = false;
   // .incbin and its kin, whose files no line marker shows.
   bool embeds_files = false;
 
-  NVCC_GUARD_FIELDS(quoted, angled, computes_header_names, reads_clock, embeds_files)
+  NVCC_GUARD_FIELDS(quoted, angled, computes_header_names, includes_by_macro, reads_clock,
+                    embeds_files)
 };
 
 // What was learnt by reading a file, good while its stamp stays the same.

@@ -27,6 +27,8 @@ struct Subcommand {
   std::string_view usage;
   std::string_view summary;
   int (*run)(const Context&);
+  // What its --help adds.
+  std::string_view details{};
 };
 
 const Subcommand* find_subcommand(std::string_view name);
@@ -34,11 +36,12 @@ int run_subcommand(const Subcommand& subcommand, const Context& context);
 
 int run_command(const Context& context);
 int env_command(const Context& context);
+int explain_command(const Context& context);
+int doctor_command(const Context& context);
+int report_command(const Context& context);
 int stats_command(const Context& context);
+int config_command(const Context& context);
 int clear_command(const Context& context);
 int daemon_command(const Context& context);
-
-std::string stats_as_text(const cache::Stats& stats, const driver::Settings& settings);
-std::string stats_as_json(const cache::Stats& stats, const driver::Settings& settings);
 
 }  // namespace nvcc_guard::cli

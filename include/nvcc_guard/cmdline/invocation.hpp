@@ -56,6 +56,8 @@ struct Invocation {
   // The inputs that hold device code to compile: CUDA C++ or PTX.
   Strings device_sources() const;
   Phase phase() const;
+  // What a command with one product writes in the usual cases: any dependency file, then that.
+  Strings outputs() const;
 
   void remove(Role role);
   bool operator==(const Invocation&) const = default;

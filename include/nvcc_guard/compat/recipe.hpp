@@ -95,6 +95,11 @@ std::string text_for(const Recipe& recipe, std::string text, const Circumstances
 // What to tell the user once the recipe has worked.
 policy::Findings findings_for(const Recipe& recipe, const Circumstances& circumstances);
 
+// `stands_in` is for an image that takes a retired target's place.
+policy::Finding lockstep_kept(bool stands_in, policy::WarpSetting setting);
+policy::Finding lockstep_lost(const std::string& reason, policy::WarpSetting setting);
+policy::Finding bounds_changed(const std::string& target, bool clamped);
+
 // The macros that shims/nvcc_guard/launch_bounds.h takes, each as NAME=value.
 Strings launch_bounds_macros(const arch::Images& images, const toolkit::Toolkit& toolkit);
 

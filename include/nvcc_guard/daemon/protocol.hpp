@@ -35,6 +35,7 @@ enum class Kind : std::uint16_t {
   Stats = 16,
   Clear = 17,
   Sources = 18,
+  History = 19,
 };
 
 struct Header {
@@ -145,6 +146,13 @@ struct AskStats {
   // Zeroes the counters first.
   bool zero = false;
   NVCC_GUARD_FIELDS(zero)
+};
+
+struct AskHistory {
+  static constexpr Kind kKind = Kind::History;
+  using Reply = std::vector<cache::Compile>;
+  cache::HistoryQuery query;
+  NVCC_GUARD_FIELDS(query)
 };
 
 struct Clear : Done {

@@ -55,6 +55,7 @@ class Service {
   Done serve(Client& client, const Lanes& request) const;
   void serve(Client& client, const SendReport& request);
   cache::Stats serve(Client& client, const AskStats& request);
+  AskHistory::Reply serve(Client& client, const AskHistory& request);
   Done serve(Client& client, const Clear& request);
 
   cache::Index& index();

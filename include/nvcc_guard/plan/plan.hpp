@@ -29,6 +29,10 @@ enum class Tool {
 
 // As stats shows it.
 std::string_view name_of(Tool tool);
+std::optional<Tool> tool_named(std::string_view name);
+
+// Whether the word is the path, alone or as the value of an option.
+bool names_file(std::string_view word, std::string_view path);
 
 struct Step {
   Tool tool = Tool::Linker;
@@ -58,6 +62,8 @@ struct Step {
   }
   // Changes every mention of a file.
   void rename(const std::string& from, const std::string& to);
+  // The same for one of its outputs, whose name may be a part of other words.
+  void rename_output(const std::string& from, const std::string& to);
   // The input or output with this ending; empty if there is none.
   std::string input(std::string_view ending) const;
   std::string output(std::string_view ending) const;

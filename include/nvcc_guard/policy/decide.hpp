@@ -24,6 +24,8 @@ struct Settings {
   // Names of repairs.
   Strings skipped{};
 
+  // For keys.
+  std::string encoded() const;
   bool allows(std::string_view repair) const { return !base::has(skipped, repair); }
 };
 

@@ -23,4 +23,8 @@ struct Machine {
 // machine restarts or its visible devices change.
 Machine detect_machine(const base::Environment& environment, const std::string& memo_folder);
 
+// For a process that must not start the driver itself.
+void pass_machine_on(const Machine& machine, base::Environment& environment);
+Machine machine_passed_on(const base::Environment& environment);
+
 }  // namespace nvcc_guard::toolkit

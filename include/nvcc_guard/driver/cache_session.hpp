@@ -8,6 +8,7 @@
 #include <string>
 
 #include "nvcc_guard/cache/record.hpp"
+#include "nvcc_guard/cache/roots.hpp"
 #include "nvcc_guard/cache/take_snapshot.hpp"
 #include "nvcc_guard/daemon/client.hpp"
 #include "nvcc_guard/driver/settings.hpp"
@@ -46,6 +47,8 @@ struct Search {
   // Records already found wanting.
   std::set<std::string> rejected{};
   bool busy = false;
+  // The input that differs from the newest record's.
+  std::string changed{};
 };
 
 // A result to store. The record needs only its conditions and its own facts.
@@ -66,6 +69,13 @@ class CacheSession {
   // Whether to look for results and store them.
   bool enabled() const;
   void disable(cache::Bypass reason);
+  std::optional<cache::Bypass> disabled_by() const;
+
+  // Both are set before any step starts. A rehearsal claims and stores nothing.
+  void set_roots(cache::Roots roots) { roots_ = std::move(roots); }
+  void rehearse() { rehearsing_ = true; }
+  const cache::Roots& roots() const { return roots_; }
+  bool rehearsing() const { return rehearsing_; }
 
   // On a hit, the files are in place. With `claim`, a miss that is not busy makes the work ours.
   std::optional<Hit> restore(Search& search, bool claim);
@@ -74,16 +84,24 @@ class CacheSession {
 
   std::optional<base::Digest> digest_of(const std::string& path);
 
+  void note_timing(const Label& label, std::int64_t ms, cache::Timing::How how);
+  // Those noted since the last call, as that source's.
+  std::vector<cache::Timing> take_timings(const std::string& source);
+  // For what is true of this run alone, and must not be kept with a result.
+  void notice(const policy::Finding& finding);
+  policy::Findings take_notices();
+
   void count_miss(const Label& label);
   void count_bypass(cache::Bypass reason);
-  // Sends the counts, with these lines for the history.
-  void report(const std::vector<cache::HistoryLine>& history);
+  // Sends the counts, with these entries for the history.
+  void report(const std::vector<cache::Compile>& history);
 
   daemon::Client& daemon() { return daemon_; }
   bool on_terminal() const { return on_terminal_; }
 
  private:
-  std::optional<Hit> try_entry(const cache::Entry& entry, const Search& search);
+  std::optional<Hit> try_entry(const cache::Entry& entry, Search& search);
+  bool write_files(const cache::Record& record, const Strings& places) const;
   bool applies(const cache::Record& record, const Situation& situation) const;
   bool send_record(const cache::EntryId& id, const Label& label, const cache::Record& record);
   std::variant<cache::Snapshot, cache::Bypass> take_snapshot(const cache::Inputs& inputs,
@@ -97,8 +115,12 @@ class CacheSession {
   cache::BlobStore blobs_;
   std::int64_t max_size_;
   bool on_terminal_;
+  cache::Roots roots_;
+  bool rehearsing_ = false;
   mutable std::mutex mutex_;
-  bool enabled_ = true;
+  std::optional<cache::Bypass> disabled_by_;
+  std::vector<cache::Timing> timings_;
+  policy::Findings notices_;
   cache::Report report_;
   std::set<cache::Bypass> bypasses_;
   std::map<std::uint64_t, base::Digest> digests_by_stamp_;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "nvcc_guard/cli/subcommands.hpp"
+#include "nvcc_guard/daemon/client.hpp"
+
+namespace nvcc_guard::cli {
+
+// Starts the daemon if need be. Throws Error if there is no reply.
+template <class Request>
+typename Request::Reply ask(const Request& request, const driver::Settings& settings,
+                            const Context& context) {
+  daemon::Client client({settings.dir}, context.environment, daemon::Start::IfNeeded,
+                        daemon::kCommandPatienceMs);
+  auto reply = client.call(request);
+  if (!reply) throw base::Error("the daemon cannot be used: " + client.fault());
+  return *reply;
+}
+
+}  // namespace nvcc_guard::cli
