@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(fmt 9 REQUIRED)
 find_package(SQLite3 3.24 REQUIRED)
+find_package(CURL 7.75 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # Only their headers are used; src/base/format.cpp compiles fmt once.
@@ -31,3 +32,10 @@ function(find_c_library name header)
 endfunction()
 find_c_library(sodium sodium.h)
 find_c_library(zstd zstd.h)
+
+add_library(redis_client INTERFACE)
+if(NVCC_GUARD_REDIS)
+  find_c_library(hiredis hiredis/hiredis.h)
+  target_link_libraries(redis_client INTERFACE lib::hiredis)
+  target_compile_definitions(redis_client INTERFACE NVCC_GUARD_WITH_REDIS)
+endif()

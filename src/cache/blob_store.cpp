@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include <utility>
 #include "nvcc_guard/base/file_streams.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/path.hpp"
@@ -43,7 +44,10 @@ enum class Outcome { Whole, Corrupt, NotTaken };
 
 using Sink = std::function<bool(std::string_view)>;
 
-Outcome unpack(const base::InputFile& file, const Blob& blob, const Sink& sink) {
+// Gives the next piece, for which it may use the buffer.
+using Tap = std::function<std::string_view(std::string& buffer)>;
+
+Outcome unpack(const Tap& tap, const Blob& blob, const Sink& sink) {
   thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> kContext(
       ZSTD_createDCtx(), ZSTD_freeDCtx);
   ZSTD_DCtx_reset(kContext.get(), ZSTD_reset_session_only);
@@ -51,7 +55,7 @@ Outcome unpack(const base::InputFile& file, const Blob& blob, const Sink& sink) 
   std::string packed(std::min<std::uint64_t>(kChunk, blob.size_on_disk + kChunk / 32), '\0');
   std::string plain(std::min<std::uint64_t>(4 * kChunk, blob.size + 1), '\0');
   const auto header = header_of(blob.digest);
-  auto input = file.read(packed).value_or("");
+  auto input = tap(packed);
   if (!input.starts_with(header)) return Outcome::Corrupt;
   input.remove_prefix(header.size());
 
@@ -65,7 +69,7 @@ Outcome unpack(const base::InputFile& file, const Blob& blob, const Sink& sink) 
     if (left == 0) return total == blob.size ? Outcome::Whole : Outcome::Corrupt;
     input.remove_prefix(in.pos);
     if (input.empty() && out.pos < out.size) {
-      input = file.read(packed).value_or("");
+      input = tap(packed);
       if (input.empty()) return Outcome::Corrupt;
     }
   }
@@ -74,7 +78,8 @@ Outcome unpack(const base::InputFile& file, const Blob& blob, const Sink& sink) 
 bool read_blob(const std::string& path, const Blob& blob, const Sink& sink) {
   const base::InputFile file(path);
   if (!file) return false;
-  const auto outcome = unpack(file, blob, sink);
+  const auto tap = [&](std::string& buffer) { return file.read(buffer).value_or(""); };
+  const auto outcome = unpack(tap, blob, sink);
   if (outcome == Outcome::Corrupt) base::remove_file(path);
   return outcome == Outcome::Whole;
 }
@@ -88,15 +93,30 @@ std::string BlobStore::path(const base::Digest& digest) const {
 
 std::optional<Blob> BlobStore::put(std::string_view content) const {
   Blob blob{base::digest_of(content), content.size()};
-  const auto file = path(blob.digest);
   const auto packed = pack(blob.digest, content);
   if (!packed) return std::nullopt;
   blob.size_on_disk = packed->size();
+  return put_packed(blob.digest, *packed) ? std::optional(blob) : std::nullopt;
+}
+
+bool BlobStore::is_sound(const Blob& blob, std::string_view packed) {
+  constexpr std::uint64_t kLargest = std::uint64_t{8} << 30U;
+  base::Hasher hasher;
+  const auto tap = [&](std::string& /*buffer*/) { return std::exchange(packed, {}); };
+  const auto hash = [&](std::string_view piece) {
+    hasher.feed(piece);
+    return true;
+  };
+  return blob.size <= kLargest && unpack(tap, blob, hash) == Outcome::Whole &&
+         hasher.finish() == blob.digest;
+}
+
+bool BlobStore::put_packed(const base::Digest& digest, std::string_view packed) const {
+  const auto file = path(digest);
   // Written even if it is there: the copy may be damaged, or about to be evicted.
-  const bool written = base::make_private_folder(folder_) &&
-                       base::make_private_folder(std::string(base::folder_of(file))) &&
-                       base::replace_file(file, *packed);
-  return written ? std::optional(blob) : std::nullopt;
+  return base::make_private_folder(folder_) &&
+         base::make_private_folder(std::string(base::folder_of(file))) &&
+         base::replace_file(file, packed);
 }
 
 std::optional<std::string> BlobStore::get(const Blob& blob) const {

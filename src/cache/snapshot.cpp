@@ -101,6 +101,13 @@ Strings Snapshot::paths() const {
   return all;
 }
 
+void Snapshot::forget_stamps() {
+  for (auto& folder : folders) {
+    folder.stamp = kNoStamp;
+    for (auto& file : folder.files) file.stamp = kNoStamp;
+  }
+}
+
 Verdict verify(Snapshot& snapshot, const Digester& digest) {
   for (const auto& [path, size_and_time] : snapshot.dated) {
     if (Snapshot::Dated::of(path, base::status(path)).size_and_time != size_and_time) return {path};

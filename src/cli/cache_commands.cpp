@@ -21,6 +21,19 @@ std::string describe(const daemon::DaemonStatus& status, const cache::Layout& la
                       layout.root);
 }
 
+// A server's fault fails no build, so it is only a warning here too.
+void finish_uploads(daemon::Client& client) {
+  auto backlog = client.call(daemon::Flush{});
+  for (; backlog && backlog->waiting > 0 && backlog->fault.empty();
+       backlog = client.call(daemon::Flush{}))
+    base::sleep_ms(5);
+  if (!backlog || backlog->waiting == 0) return;
+  base::print(
+      base::Stream::Errors,
+      base::format("nvcc-guard: warning: {} not shared, since {}\n",
+                   counted(static_cast<std::size_t>(backlog->waiting), "result"), backlog->fault));
+}
+
 }  // namespace
 
 int stats_command(const Context& context) {
@@ -69,6 +82,7 @@ int daemon_command(const Context& context) {
     say(describe(*status, layout));
     return 0;
   }
+  finish_uploads(client);
   client.call(daemon::Stop{});
   if (!daemon::wait_for_exit(layout, daemon::kCommandPatienceMs)) {
     throw base::Error(base::format("the daemon (pid {}) did not stop", status->process_id));

@@ -84,6 +84,8 @@ class Server {
     accept();
     tick(kTick);
     context_.run();
+    acceptor_.close();
+    service_.finish_uploads();
   }
 
  private:

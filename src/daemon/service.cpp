@@ -13,6 +13,7 @@ std::string refusal(std::string_view reason) { return frame(Kind::Refused, reaso
 
 Service::Service(cache::Layout layout)
     : layout_(std::move(layout)),
+      shared_(cache::BlobStore(layout_.blobs())),
       started_ms_(base::monotonic_ms()),
       last_request_ms_(started_ms_),
       // Short-lived daemons would otherwise sweep the same few folders.
@@ -65,6 +66,10 @@ std::optional<std::string> Service::dispatch(Client& client, Kind kind, std::str
       return answer<Lookup>(client, body);
     case Kind::Store:
       return answer<Store>(client, body);
+    case Kind::Fetch:
+      return answer<Fetch>(client, body);
+    case Kind::Flush:
+      return answer<Flush>(client, body);
     case Kind::Release:
       return answer<Release>(client, body);
     case Kind::FileDigest:
@@ -111,7 +116,36 @@ Done Service::serve(Client& /*client*/, const Store& request) {
   max_bytes_ = request.max_bytes;
   index().store(request.entry);
   index().evict(request.max_bytes);
+  if (auto* shared = request.also_to ? shared_.find(*request.also_to) : nullptr)
+    shared->upload(request.entry);
   return {};
+}
+
+remote::Answer Service::serve(Client& /*client*/, const Fetch& request) {
+  auto* shared = shared_.find(request.from);
+  return shared == nullptr ? remote::Answer{} : shared->fetch(request.want, request.ticket);
+}
+
+remote::Backlog Service::serve(Client& /*client*/, const Flush& /*request*/) {
+  return shared_.flush();
+}
+
+void Service::finish_uploads() {
+  auto backlog = shared_.flush();
+  for (; backlog.waiting > 0 && backlog.fault.empty(); backlog = shared_.flush()) base::sleep_ms(5);
+  if (backlog.waiting > 0) {
+    base::print(base::Stream::Errors, base::format("nvcc-guardd: {} results were not shared: {}\n",
+                                                   backlog.waiting, backlog.fault));
+  }
+  try {
+    if (index_) record_shared_counts();
+  } catch (const cache::IndexError& error) {
+    recover(error);
+  }
+}
+
+void Service::record_shared_counts() {
+  if (auto counts = shared_.take_counts(); !counts.empty()) index().record({{}, counts, {}});
 }
 
 Done Service::serve(Client& client, const Release& request) {
@@ -162,6 +196,7 @@ void Service::serve(Client& /*client*/, const SendReport& request) {
 
 cache::Stats Service::serve(Client& /*client*/, const AskStats& request) {
   read_spool(layout_, index());
+  record_shared_counts();
   if (request.zero) index().zero_counters();
   return index().stats();
 }
@@ -186,6 +221,7 @@ bool Service::tidy() {
   try {
     if (max_bytes_ && !index_->evict(*max_bytes_)) return true;
     read_spool(layout_, *index_);
+    record_shared_counts();
     sweep(layout_, *index_, tidyings_++);
   } catch (const cache::IndexError& error) {
     recover(error);

@@ -19,12 +19,29 @@ void edit_paths(cache::Record& record, cache::Transcript& transcript, const Edit
   }
 }
 
+// Returns whether it is there, or there is none to load.
+template <class T>
+bool load(const cache::BlobStore& blobs, const std::optional<cache::Blob>& blob, T& value) {
+  const auto bytes = blob ? blobs.get(*blob) : std::nullopt;
+  auto decoded = bytes ? base::decode<T>(*bytes) : std::nullopt;
+  if (decoded) value = std::move(*decoded);
+  return !blob || decoded;
+}
+
+std::vector<cache::Blob*> results_of(cache::Record& record) {
+  std::vector<cache::Blob*> blobs;
+  for (auto& blob : record.files) blobs.push_back(&blob);
+  if (record.transcript) blobs.push_back(&*record.transcript);
+  return blobs;
+}
+
 }  // namespace
 
 CacheSession::CacheSession(const Settings& settings, const base::Environment& environment)
     : daemon_({settings.dir}, environment,
               settings.cache ? daemon::Start::IfNeeded : daemon::Start::Never),
       blobs_(cache::Layout{settings.dir}.blobs()),
+      shared_(settings.remote, daemon_, blobs_),
       max_size_(settings.max_size),
       on_terminal_(base::is_terminal(base::Stream::Errors)) {
   if (!settings.cache) disable(Bypass::CacheOff);
@@ -50,18 +67,29 @@ std::optional<Hit> CacheSession::restore(Search& search, bool claim) {
     disable(Bypass::NoDaemon);
     return std::nullopt;
   }
-  for (const auto& entry : found->entries) {
-    if (search.rejected.contains(entry.record)) continue;
-    if (auto hit = try_entry(entry, search)) {
+  if (auto hit = try_entries(found->entries, search, Origin::Local)) return hit;
+  search.busy = found->busy && !rehearsing_;
+  if (search.busy) return std::nullopt;
+  return try_entries(shared_.entries(search.key, !search.label.target.empty()), search,
+                     Origin::Shared);
+}
+
+std::optional<Hit> CacheSession::try_entries(const std::vector<cache::Entry>& entries,
+                                             Search& search, Origin origin) {
+  for (const auto& entry : entries) {
+    // One that has lost a blob here may be whole there.
+    const auto name = base::encode(origin) + entry.record;
+    if (search.rejected.contains(name)) continue;
+    if (auto hit = try_entry(entry, search, origin)) {
       count("hit", search.label, 1);
       count("saved_ms", search.label, hit->record.cost_ms);
+      if (origin == Origin::Shared) count_remote("hits");
       const std::lock_guard lock(mutex_);
       report_.used.push_back(entry.id);
       return hit;
     }
-    search.rejected.insert(entry.record);
+    search.rejected.insert(name);
   }
-  search.busy = found->busy && !rehearsing_;
   return std::nullopt;
 }
 
@@ -73,32 +101,38 @@ bool CacheSession::applies(const cache::Record& record, const Situation& situati
          record.only_for_terminal.value_or(on_terminal_) == on_terminal_;
 }
 
-std::optional<Hit> CacheSession::try_entry(const cache::Entry& entry, Search& search) {
+bool CacheSession::inputs_are_unchanged(Hit& hit, Search& search, Origin origin, bool& restamped) {
+  auto& blob = hit.record.inputs;
+  if (origin == Origin::Shared && blob) shared_.fetch({&*blob}, 0);
+  if (!load(blobs_, blob, hit.inputs)) return false;
+  if (origin == Origin::Shared) hit.inputs.forget_stamps();
+  roots_.reveal(hit.inputs);
+  const auto verdict = cache::verify(hit.inputs, digester());
+  if (search.changed.empty()) search.changed = verdict.changed;
+  restamped = verdict.restamped;
+  return verdict.changed.empty();
+}
+
+std::optional<Hit> CacheSession::try_entry(const cache::Entry& entry, Search& search,
+                                           Origin origin) {
   const auto record = cache::unseal(entry.record, search.key);
   if (!record || !applies(*record, search.situation)) return std::nullopt;
   const auto places = search.place(*record);
   if (!places || places->size() != record->files.size()) return std::nullopt;
 
   Hit hit{*record};
-  const auto load = [&]<class T>(const std::optional<cache::Blob>& blob, T& value) {
-    const auto bytes = blob ? blobs_.get(*blob) : std::nullopt;
-    auto decoded = bytes ? base::decode<T>(*bytes) : std::nullopt;
-    if (decoded) value = std::move(*decoded);
-    return !blob || decoded;
-  };
-  if (!load(record->inputs, hit.inputs)) return std::nullopt;
-  roots_.reveal(hit.inputs);
-  const auto verdict = cache::verify(hit.inputs, digester());
-  if (search.changed.empty()) search.changed = verdict.changed;
-  if (!verdict.changed.empty() || !load(record->transcript, hit.transcript) ||
-      !write_files(*record, *places))
+  bool restamped = false;
+  if (!inputs_are_unchanged(hit, search, origin, restamped)) return std::nullopt;
+  if (origin == Origin::Shared) shared_.fetch(results_of(hit.record), record->cost_ms);
+  if (!load(blobs_, record->transcript, hit.transcript) || !write_files(hit.record, *places))
     return std::nullopt;
+
   // Or every hit after a fresh checkout would read the files again.
-  if (verdict.restamped && !rehearsing_) {
+  if ((restamped || origin == Origin::Shared) && !rehearsing_) {
     auto stored = hit.inputs;
     roots_.hide(stored);
-    if ((hit.record.inputs = blobs_.put(base::encode(stored))))
-      send_record(entry.id, search.label, hit.record);
+    if (!record->inputs || (hit.record.inputs = blobs_.put(base::encode(stored))))
+      send_record(entry.id, search.label, hit.record, false);
   }
   if (!roots_.empty())
     edit_paths(hit.record, hit.transcript,
@@ -142,7 +176,8 @@ void CacheSession::store(const Search& search, Product product) {
   }
   if (!add_blobs(product)) return count_bypass(Bypass::StoreFailed);
   variant.add(base::encode(record.only_for_roots));
-  if (!send_record({search.key, variant.finish()}, search.label, record)) disable(Bypass::NoDaemon);
+  if (!send_record({search.key, variant.finish()}, search.label, record, true))
+    disable(Bypass::NoDaemon);
 }
 
 std::variant<cache::Snapshot, Bypass> CacheSession::take_snapshot(const cache::Inputs& inputs,
@@ -187,10 +222,12 @@ bool CacheSession::add_blobs(Product& product) const {
 }
 
 bool CacheSession::send_record(const cache::EntryId& id, const Label& label,
-                               const cache::Record& record) {
+                               const cache::Record& record, bool is_new) {
   const cache::Entry entry{id, label.step, label.target, cache::seal(record, id.key),
                            record.blobs()};
-  return daemon_.call(daemon::Store{entry, max_size_}).has_value();
+  return daemon_
+      .call(daemon::Store{entry, max_size_, is_new ? shared_.destination() : std::nullopt})
+      .has_value();
 }
 
 void CacheSession::release(const base::Digest& key) {
@@ -254,6 +291,8 @@ void CacheSession::notice(const policy::Finding& finding) {
 }
 
 policy::Findings CacheSession::take_notices() {
+  if (const auto fault = shared_.fault(); !fault.empty())
+    notice({policy::Severity::Warning, "shared-cache-fault", fault});
   const std::lock_guard lock(mutex_);
   return std::exchange(notices_, {});
 }
@@ -262,12 +301,15 @@ void CacheSession::count_miss(const Label& label) {
   if (enabled()) count("miss", label, 1);
 }
 
+void CacheSession::count_remote(const std::string& event) { count("remote", {event, ""}, 1); }
+
 void CacheSession::count_bypass(Bypass reason) {
   const std::lock_guard lock(mutex_);
   if (!disabled_by_) bypasses_.insert(reason);
 }
 
 void CacheSession::report(const std::vector<cache::Compile>& history) {
+  if (const auto lookups = shared_.take_lookups()) count("remote", {"lookups", ""}, lookups);
   const std::lock_guard lock(mutex_);
   for (const auto reason : std::exchange(bypasses_, {})) {
     report_.counts.push_back({"bypass", std::string(cache::name_of(reason)), "", 1});

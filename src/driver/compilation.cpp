@@ -135,11 +135,9 @@ void Compilation::claim_capacity() {
     capacity_.emplace(cache_.daemon(), environment_, fixed_job_limit(invocation_, settings_));
 }
 
-std::string Compilation::scratch_parent() const { return base::temporary_folder(environment_); }
-
 int Compilation::carry_out(const policy::Decision& decision, const toolkit::Toolkit& toolkit,
                            bool may_change_host_compiler) {
-  const base::TemporaryFolder scratch(scratch_parent());
+  const base::TemporaryFolder scratch(base::temporary_folder(environment_));
   auto& result = announcer_->entry().details.result;
   if (policy::has_error(decision.findings) || invocation_.has(Role::NvccOnly)) {
     result = cache::Compile::Result::Compiled;

@@ -30,7 +30,6 @@ class Compilation {
                 bool may_change_host_compiler);
   Job job_for(plan::Plan& plan, const policy::Decision& decision, const toolkit::Toolkit& toolkit,
               const std::string& scratch);
-  std::string scratch_parent() const;
   void claim_capacity();
   bool needs_nvcc_itself(const policy::Decision& decision);
   int leave_to_nvcc(const policy::Decision& decision, const toolkit::Toolkit& toolkit,

@@ -22,4 +22,7 @@ StepResult run_ptxas(const plan::Step& step, const compat::Recipe& recipe, const
 StepResult run_nvlink(const plan::Step& step, const Strings& library_folders,
                       const Workshop& workshop, Lane& lane);
 
+// The files of the toolkit that cicc reads.
+Strings device_libraries(const base::Environment& environment);
+
 }  // namespace nvcc_guard::driver

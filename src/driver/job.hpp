@@ -36,6 +36,7 @@ struct Workshop {
   base::Digest object;
   // Before any of the unit's inputs was read.
   std::int64_t started_ns = 0;
+  std::string source{};
 };
 
 // How one step went.

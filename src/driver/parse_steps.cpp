@@ -19,13 +19,6 @@ void remove_folder_from_stub(const Step& step, const Workshop& workshop) {
   }
 }
 
-Strings device_libraries(const base::Environment& environment) {
-  const auto folder = environment.get("NVVMIR_LIBRARY_DIR");
-  Strings files;
-  for (const auto& name : base::list_folder(folder)) files.push_back(base::join_path(folder, name));
-  return files;
-}
-
 bool may_add_bounds_shim(const compat::Recipe& recipe, const Job& job) {
   return !recipe.bounds_shim && job.settings.policy.launch_bounds != policy::BoundsSetting::Off;
 }
@@ -69,6 +62,13 @@ Strings arguments_for_module_id(const Step& step, const Workshop& workshop) {
 }
 
 }  // namespace
+
+Strings device_libraries(const base::Environment& environment) {
+  const auto folder = environment.get("NVVMIR_LIBRARY_DIR");
+  Strings files;
+  for (const auto& name : base::list_folder(folder)) files.push_back(base::join_path(folder, name));
+  return files;
+}
 
 StepResult run_frontend(const Parse& parse, const Workshop& workshop, Lane& lane) {
   // Its output is full of line numbers.

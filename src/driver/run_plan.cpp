@@ -205,6 +205,7 @@ class PlanRunner {
 Workshop workshop_for(const Job& job, std::size_t index) {
   Workshop workshop{job, base::join_path(job.scratch, std::to_string(index)),
                     object_identity(job.decision.invocation, index, job.cache.roots())};
+  workshop.source = job.plan.units[index].source;
   if (!base::make_private_folder(workshop.folder)) {
     throw base::Error(
         base::format("cannot make {}: {}", workshop.folder, base::last_system_error()));

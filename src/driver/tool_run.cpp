@@ -10,6 +10,7 @@
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "relocation.hpp"
+#include "slurm.hpp"
 
 namespace nvcc_guard::driver {
 namespace {
@@ -186,6 +187,12 @@ StepResult run_tool(const ToolRun& run, const Workshop& workshop, Lane& lane) {
 
 StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
                    const std::function<bool()>& obsolete, bool in_english) {
+  const auto without_folder = [&](const std::string& text) {
+    return workshop.job.cache.roots().reveal(base::replace_all(text, workshop.folder + '/', ""));
+  };
+  if (const auto said = run_on_cluster(step, workshop, lane))
+    return {.transcript = {without_folder(said->output), without_folder(said->errors)}};
+
   lane.acquire();
   base::Capture output;
   base::Capture errors(workshop.job.cache.on_terminal());
@@ -202,9 +209,7 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
     // The status that nvcc's shell would give.
     return {{127}, {"", base::format("nvcc-guard: error: {}\n", error.what())}};
   }
-  const auto without_folder = [&](const std::string& text) {
-    return workshop.job.cache.roots().reveal(base::replace_all(text, workshop.folder + '/', ""));
-  };
+
   result.transcript = {without_folder(output.finish()), without_folder(errors.finish())};
   if (result.status.signal != 0) {
     result.transcript.errors +=

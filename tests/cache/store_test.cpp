@@ -62,8 +62,8 @@ TEST_CASE("a blob damaged at any byte gives the right content or none") {
 
 TEST_CASE("a record opens only under its own key, and undamaged") {
   const auto key = base::digest_of("key");
-  auto sealed = cache::seal({.destinations = {"a.o"}}, key);
-  CHECK(cache::unseal(sealed, key).value().destinations == Strings{"a.o"});
+  auto sealed = cache::seal({.timings = {{"a.o", "cicc", ""}}}, key);
+  CHECK(cache::unseal(sealed, key).value().timings.at(0).source == "a.o");
   CHECK_FALSE(cache::unseal(sealed, base::digest_of("other")));
   CHECK_FALSE(cache::unseal(base::replace_all(sealed, "a.o", "b.o"), key));
 }

@@ -13,7 +13,7 @@ def includers(pattern):
 
 def test_modules_use_only_those_above_them():
     order = re.findall(r"^add_module\((\w+)", (ROOT / "src/CMakeLists.txt").read_text(), re.M)
-    assert len(order) == 11
+    assert len(order) == 13
     for index, module in enumerate(order):
         assert includers(f'#include "nvcc_guard/{module}/') <= {*order[index:], "preload"}, module
 
@@ -21,6 +21,7 @@ def test_modules_use_only_those_above_them():
 def test_libraries_stay_behind_their_seams():
     assert includers("#include <boost/process") == {"base"}
     assert includers("#include <sqlite3") == {"cache"}
+    assert includers("#include <(curl|hiredis)/") == {"remote"}
     posix = r"#include <(unistd|fcntl|dlfcn|dirent|sys/\w+)\.h>"
     outside = [f for f in SOURCES if re.search(posix, f.read_text()) and "_posix." not in f.name]
     assert outside == []
@@ -38,6 +39,6 @@ def test_docs_list_every_bypass_reason_and_setting():
     assert [
         name for name in reasons if f"`{name}`" not in (ROOT / "docs/cache.md").read_text()
     ] == []
-    keys = re.findall(r'^    \{"(\w+)",', (ROOT / "src/driver/settings.cpp").read_text(), re.M)
+    keys = re.findall(r'^    \{"(\w+)",', (ROOT / "src/driver/setting_keys.cpp").read_text(), re.M)
     assert len(keys) > 10
     assert [key for key in keys if f"`{key}`" not in (ROOT / "docs/settings.md").read_text()] == []

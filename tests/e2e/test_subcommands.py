@@ -37,9 +37,10 @@ def test_help_version_and_misuse(work):
     assert "nvcc-guard stats" in work.guard("help").stdout
     assert work.guard("version").stdout.startswith("nvcc-guard 0.")
     assert "nvcc-guard help" in work.guard(ok=False).stderr
-    for name in ("stats", "clear", "daemon", "version"):
+    for name in ("run", "env", "doctor", "explain", "report", "stats", "config", "clear", "daemon"):
         assert work.guard(name, "--help").stdout.startswith(f"usage: nvcc-guard {name}")
-        assert work.guard(name, "bogus", ok=False).returncode == 2
+        assert work.guard("help", name).stdout == work.guard(name, "-h").stdout
+        assert name == "explain" or work.guard(name, "--bogus", ok=False).returncode == 2
 
 
 def test_a_bad_setting_stops_the_compile_and_says_why(work):

@@ -183,3 +183,13 @@ def test_what_fails_for_other_reasons_still_fails(old, rest):
     old.write("main.c", MAIN)
     old.write("own.c", '#include "math_functions.hpp"\n')
     old.guard("run", "sh", "-c", f"gcc {rest}", ok=False)
+
+
+def test_run_mends_torchs_target_list_and_ends_with_a_summary(old):
+    script = 'echo "$TORCH_CUDA_ARCH_LIST"; nvcc -arch=sm_35 -c a.cu >/dev/null 2>&1'
+    done = old.guard("run", "sh", "-c", script, TORCH_CUDA_ARCH_LIST="3.0;8.0")
+    assert "3.0" not in done.stdout
+    assert "8.0" in done.stdout
+    summary = done.stderr.partition("in this run")[2]
+    assert "lost: " in summary
+    assert "(a.cu)" in summary

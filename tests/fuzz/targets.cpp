@@ -84,7 +84,8 @@ bool protocol(std::string_view input) {
   static const base::TemporaryFolder kFolder(base::temporary_folder(base::Environment::current()));
   static daemon::Service service({kFolder.path()});
   const auto header = daemon::parse_header(input.substr(0, daemon::kHeaderSize));
-  if (!header) return false;
+  // A shared cache's address would be called.
+  if (!header || base::contains(input, "://")) return false;
   const auto reply = service.handle(1, *header, input.substr(daemon::kHeaderSize));
   service.disconnect(1);
   return !reply ||

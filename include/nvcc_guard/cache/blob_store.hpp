@@ -24,6 +24,10 @@ class BlobStore {
   explicit BlobStore(std::string folder) : folder_(std::move(folder)) {}
 
   std::optional<Blob> put(std::string_view content) const;
+
+  // For a blob's file from another machine. Unlike get, it checks the digest itself.
+  static bool is_sound(const Blob& blob, std::string_view packed);
+  bool put_packed(const base::Digest& digest, std::string_view packed) const;
   // A blob that fails its checksum is deleted, so that the next put mends it.
   std::optional<std::string> get(const Blob& blob) const;
   // Writes the whole file or leaves it alone, in constant memory.

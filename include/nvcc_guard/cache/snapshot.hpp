@@ -61,6 +61,8 @@ struct Snapshot {
   // The same for equal contents, whatever the stamps.
   base::Digest identity() const;
   Strings paths() const;
+  // For one from another machine, where they meant other files.
+  void forget_stamps();
   NVCC_GUARD_FIELDS(folders, dated)
 };
 

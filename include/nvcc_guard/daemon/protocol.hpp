@@ -12,6 +12,7 @@
 
 #include "nvcc_guard/cache/index.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
+#include "nvcc_guard/remote/shared_cache.hpp"
 
 namespace nvcc_guard::daemon {
 
@@ -36,6 +37,8 @@ enum class Kind : std::uint16_t {
   Clear = 17,
   Sources = 18,
   History = 19,
+  Fetch = 20,
+  Flush = 21,
 };
 
 struct Header {
@@ -95,7 +98,24 @@ struct Store {
   using Reply = Done;
   cache::Entry entry;
   std::int64_t max_bytes = 0;
-  NVCC_GUARD_FIELDS(entry, max_bytes)
+  // A shared cache to send it on to.
+  std::optional<remote::Config> also_to{};
+  NVCC_GUARD_FIELDS(entry, max_bytes, also_to)
+};
+
+// The daemon answers at once, so the wrapper asks again, with the ticket, until it is done.
+struct Fetch {
+  static constexpr Kind kKind = Kind::Fetch;
+  using Reply = remote::Answer;
+  remote::Config from;
+  remote::Want want;
+  std::uint64_t ticket = 0;
+  NVCC_GUARD_FIELDS(from, want, ticket)
+};
+
+struct Flush : Done {
+  static constexpr Kind kKind = Kind::Flush;
+  using Reply = remote::Backlog;
 };
 
 struct Release {

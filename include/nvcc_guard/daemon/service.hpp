@@ -11,6 +11,7 @@
 
 #include "nvcc_guard/cache/layout.hpp"
 #include "nvcc_guard/daemon/protocol.hpp"
+#include "nvcc_guard/daemon/shared_caches.hpp"
 
 namespace nvcc_guard::daemon {
 
@@ -28,6 +29,9 @@ class Service {
   void disconnect(ClientId client) { clients_.erase(client); }
   // Does a little housekeeping. Returns whether more is pressing.
   bool tidy();
+
+  // Before the daemon ends.
+  void finish_uploads();
 
   bool stop_requested() const { return stop_requested_; }
   std::int64_t idle_ms() const;
@@ -49,6 +53,8 @@ class Service {
   Done serve(Client& client, const Stop& request);
   Found serve(Client& client, const Lookup& request);
   Done serve(Client& client, const Store& request);
+  remote::Answer serve(Client& client, const Fetch& request);
+  remote::Backlog serve(Client& client, const Flush& request);
   static Done serve(Client& client, const Release& request);
   cache::KnownFile serve(Client& client, const FileDigest& request);
   Sources::Reply serve(Client& client, const Sources& request);
@@ -59,10 +65,12 @@ class Service {
   Done serve(Client& client, const Clear& request);
 
   cache::Index& index();
+  void record_shared_counts();
   void recover(const cache::IndexError& error);
 
   cache::Layout layout_;
   std::unique_ptr<cache::Index> index_;
+  SharedCaches shared_;
   std::map<ClientId, Client> clients_;
   // By stamp, and encoded, which bounds their size.
   std::map<std::uint64_t, std::string> sources_;

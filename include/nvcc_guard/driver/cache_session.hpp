@@ -12,6 +12,7 @@
 #include "nvcc_guard/cache/take_snapshot.hpp"
 #include "nvcc_guard/daemon/client.hpp"
 #include "nvcc_guard/driver/settings.hpp"
+#include "nvcc_guard/driver/shared_client.hpp"
 
 namespace nvcc_guard::driver {
 
@@ -92,6 +93,7 @@ class CacheSession {
   policy::Findings take_notices();
 
   void count_miss(const Label& label);
+  void count_remote(const std::string& event);
   void count_bypass(cache::Bypass reason);
   // Sends the counts, with these entries for the history.
   void report(const std::vector<cache::Compile>& history);
@@ -100,10 +102,16 @@ class CacheSession {
   bool on_terminal() const { return on_terminal_; }
 
  private:
-  std::optional<Hit> try_entry(const cache::Entry& entry, Search& search);
+  enum class Origin { Local, Shared };
+
+  std::optional<Hit> try_entries(const std::vector<cache::Entry>& entries, Search& search,
+                                 Origin origin);
+  std::optional<Hit> try_entry(const cache::Entry& entry, Search& search, Origin origin);
+  bool inputs_are_unchanged(Hit& hit, Search& search, Origin origin, bool& restamped);
   bool write_files(const cache::Record& record, const Strings& places) const;
   bool applies(const cache::Record& record, const Situation& situation) const;
-  bool send_record(const cache::EntryId& id, const Label& label, const cache::Record& record);
+  bool send_record(const cache::EntryId& id, const Label& label, const cache::Record& record,
+                   bool is_new);
   std::variant<cache::Snapshot, cache::Bypass> take_snapshot(const cache::Inputs& inputs,
                                                              std::int64_t started_ns);
   bool add_blobs(Product& product) const;
@@ -113,6 +121,7 @@ class CacheSession {
 
   daemon::Client daemon_;
   cache::BlobStore blobs_;
+  SharedClient shared_;
   std::int64_t max_size_;
   bool on_terminal_;
   cache::Roots roots_;

@@ -1,0 +1,53 @@
+#include "health.hpp"
+
+#include <thread>
+
+#include "nvcc_guard/base/format.hpp"
+
+namespace nvcc_guard::remote {
+
+void Health::start_thread(const std::shared_ptr<Health>& health, std::function<void(Lock&)> turn) {
+  const Lock starting(health->mutex);
+  ++health->threads_;
+  std::thread([health, turn = std::move(turn)] {
+    Lock lock(health->mutex);
+    while (!health->stopping_) turn(lock);
+    --health->threads_;
+    health->changed.notify_all();
+  }).detach();
+}
+
+void Health::stop_threads() {
+  Lock lock(mutex);
+  stopping_ = true;
+  changed.notify_all();
+  changed.wait_for(lock, std::chrono::milliseconds(50), [this] { return threads_ == 0; });
+}
+
+std::optional<std::string> Health::use(std::unique_ptr<Store>& store, Lock& lock,
+                                       const std::function<void(Store&)>& work) const {
+  std::optional<std::string> failure;
+  lock.unlock();
+  try {
+    if (!store) store = open_store(config_);
+    work(*store);
+  } catch (const std::exception& error) {
+    failure = error.what();
+  }
+  lock.lock();
+  return failure;
+}
+
+std::string Health::sentence(std::string_view trouble, std::string reason) const {
+  constexpr std::size_t kLongestReason = 200;
+  const auto address = Address::parse(config_.url).value_or(Address{});
+  for (const auto& secret :
+       {address.password, address.user, config_.token, config_.s3_secret, config_.s3_session})
+    reason = base::replace_all(reason, secret, "***");
+  // Redis quotes the start of a command that it does not know.
+  reason.resize(std::min({reason.size(), reason.find(", with args"), kLongestReason}));
+  std::erase_if(reason, [](char c) { return c < ' ' || c > '~'; });
+  return base::format("the shared cache {} {}: {}", address.text(), trouble, reason);
+}
+
+}  // namespace nvcc_guard::remote

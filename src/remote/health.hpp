@@ -1,0 +1,49 @@
+// What a shared cache's two threads and the daemon's own know of the server.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "nvcc_guard/base/error.hpp"
+#include "nvcc_guard/remote/patience.hpp"
+#include "nvcc_guard/remote/store.hpp"
+
+namespace nvcc_guard::remote {
+
+class Health {
+ public:
+  using Lock = std::unique_lock<std::mutex>;
+
+  explicit Health(Config config) : config_(std::move(config)) {}
+
+  // Runs `turn` with the lock, again and again, on a thread that nobody has to join: it may be
+  // stuck in a name lookup when the daemon ends.
+  static void start_thread(const std::shared_ptr<Health>& health, std::function<void(Lock&)> turn);
+  void stop_threads();
+
+  // Lets go of the lock while `work` uses the store, which is opened if need be. Returns why it
+  // failed, if it did.
+  std::optional<std::string> use(std::unique_ptr<Store>& store, Lock& lock,
+                                 const std::function<void(Store&)>& work) const;
+  // As in "the shared cache URL `trouble`: `reason`", less any secret that the server has echoed.
+  std::string sentence(std::string_view trouble, std::string reason) const;
+
+  // It guards the rest, and the members of both threads' classes.
+  std::mutex mutex;
+  std::condition_variable changed;
+  Patience patience;
+  // Its last lookup failed, and was not merely slow.
+  bool down = false;
+  std::string lookup_fault;
+  std::string upload_fault;
+  std::map<std::string, std::int64_t> counts;
+
+ private:
+  Config config_;
+  int threads_ = 0;
+  bool stopping_ = false;
+};
+
+}  // namespace nvcc_guard::remote

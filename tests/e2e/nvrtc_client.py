@@ -1,0 +1,60 @@
+"""A program that loads NVRTC as CuPy and PyTorch do. It reads jobs as JSON and prints results."""
+
+import ctypes
+import json
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+
+def texts(words):
+    return (ctypes.c_char_p * len(words))(*(word.encode() for word in words))
+
+
+def part(nvrtc, program, name):
+    size = ctypes.c_size_t()
+    if not hasattr(nvrtc, f"nvrtcGet{name}"):
+        return ""
+    getattr(nvrtc, f"nvrtcGet{name}Size")(program, ctypes.byref(size))
+    buffer = ctypes.create_string_buffer(size.value + 1)
+    if size.value:
+        getattr(nvrtc, f"nvrtcGet{name}")(program, buffer)
+    return buffer.raw[: size.value].decode("latin-1")
+
+
+def lowered(nvrtc, program, expression):
+    name = ctypes.c_char_p()
+    nvrtc.nvrtcGetLoweredName(program, expression.encode(), ctypes.byref(name))
+    return (name.value or b"").decode()
+
+
+def compile_one(job):
+    nvrtc = ctypes.CDLL(job["library"])
+    program = ctypes.c_void_p()
+    headers = job.get("headers", {})
+    begun = time.perf_counter()
+    nvrtc.nvrtcCreateProgram(
+        ctypes.byref(program),
+        job["source"].encode(),
+        b"kernel.cu",
+        len(headers),
+        texts(headers.values()),
+        texts(headers.keys()),
+    )
+    for expression in job.get("names", []):
+        nvrtc.nvrtcAddNameExpression(program, expression.encode())
+    status = nvrtc.nvrtcCompileProgram(program, len(job["options"]), texts(job["options"]))
+    result = {
+        "status": status,
+        "log": part(nvrtc, program, "ProgramLog").rstrip("\0"),
+        "ptx": part(nvrtc, program, "PTX"),
+        "cubin": part(nvrtc, program, "CUBIN"),
+        "names": [lowered(nvrtc, program, expression) for expression in job.get("names", [])],
+    }
+    nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
+    return result | {"seconds": time.perf_counter() - begun}
+
+
+if __name__ == "__main__":
+    with ThreadPoolExecutor(int(sys.argv[2])) as pool:
+        json.dump(list(pool.map(compile_one, json.loads(sys.argv[1]))), sys.stdout)

@@ -1,0 +1,52 @@
+"""Failures that cannot be repaired end with nvcc's own error, and then the way out."""
+
+import pytest
+from workspace import KERNEL, gencode, own_lines
+
+COPY = 'asm("cp.async.wait_all;");'
+CASES = {
+    "instruction": (f"__global__ void k() {{ {COPY} }}", gencode(75, 80), "75"),
+    "intrinsic": (
+        "__global__ void k(int *p) { *p = __reduce_add_sync(~0u, *p); }",
+        gencode(75, 90),
+        "75",
+    ),
+    "child-wait": (
+        "__global__ void k() { cudaDeviceSynchronize(); }",
+        ["-rdc=true", "-arch=sm_90"],
+        "tail launch",
+    ),
+    "device-cublas": (
+        "int cublasCreate_v2(void *);\n__global__ void k() { cublasCreate_v2(0); }",
+        [],
+        "CUTLASS",
+    ),
+    "cusparse": ("void f() { cusparseScsrgemm(); }", [], "cusparseSpGEMM"),
+    "cudnn": ("void f() { cudnnGetConvolutionForwardAlgorithm(); }", [], "_v7"),
+    "32-bit": (KERNEL, ["-m32"], "without -m32"),
+    "vendored-cub": (
+        "#error The version of CUB in your include path is not compatible with this release",
+        [],
+        "off the include path",
+    ),
+}
+
+
+@pytest.mark.parametrize(("source", "flags", "way_out"), CASES.values(), ids=CASES)
+def test_advice_follows_the_error(work, source, flags, way_out):
+    work.write("a.cu", source + "\n")
+    ours = work.guard("-c", "a.cu", *flags, ok=False)
+    theirs = work.nvcc("-c", "a.cu", *flags, ok=False)
+    assert ours.returncode == theirs.returncode
+    assert 1 <= len(own_lines(ours)) <= 2
+    assert way_out in ours.stderr.splitlines()[-1]
+
+
+def test_no_host_compiler(work):
+    work.write("a.cu", KERNEL)
+    assert "install g++" in work.guard("-c", "a.cu", ok=False, PATH="/none").stderr
+
+
+def test_an_ordinary_error_gets_none(work):
+    work.write("a.cu", "__global__ void k() { misspelt(); }\n")
+    assert own_lines(work.guard("-c", "a.cu", *gencode(75, 90), ok=False)) == []

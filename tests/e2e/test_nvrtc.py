@@ -1,0 +1,239 @@
+"""Compiles at run time, under `run`, with real releases of NVRTC."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from workspace import BIN, GUARD, own_lines, ptx_target
+
+CLIENT = str(Path(__file__).with_name("nvrtc_client.py"))
+LIBRARIES = dict(
+    row.split("=", 1) for row in os.environ.get("NVCC_GUARD_TEST_NVRTC", "").split(":") if row
+)
+RELEASES = ["10.2", "11.8", "12.9", "13.0"]
+
+PLAIN = 'extern "C" __global__ void k(int *p) { *p = 1; }\n'
+LDG = 'extern "C" __global__ void k(float *p, const float *q) { *p = __ldg(q); }\n'
+WARP = 'extern "C" __global__ void k(int *p) { *p = __shfl_down(*p, 1) + __any(*p); }\n'
+
+LINKED = r"""
+#include <stdio.h>
+int nvrtcVersion(int *, int *), nvrtcCompileProgram(void *, int, const char **);
+int nvrtcCreateProgram(void **, const char *, const char *, int, void *, void *);
+int nvrtcGetPTX(void *, char *);
+int ENTRY(void) {
+  static char ptx[65536];
+  void *program;
+  const char *option = "-arch=compute_20";
+  int major, minor, status;
+  nvrtcVersion(&major, &minor);
+  nvrtcCreateProgram(&program, "__global__ void k(int *p) { *p = __shfl(__ldg(p), 1); }", "k", 0, 0, 0);
+  status = nvrtcCompileProgram(program, 1, &option);
+  nvrtcGetPTX(program, ptx);
+  printf("%d.%d %s", major, minor, ptx);
+  return status;
+}
+"""  # noqa: E501
+
+
+def library(release):
+    return LIBRARIES.get(release) or pytest.skip(f"NVRTC {release} is not installed")
+
+
+def job(release, source, *options, **more):
+    return {"library": library(release), "source": source, "options": options} | more
+
+
+@pytest.fixture
+def rtc(work):
+    # Each release finds its built-in headers through the loader.
+    work.env["LD_LIBRARY_PATH"] = ":".join(str(Path(one).parent) for one in LIBRARIES.values())
+
+    def compile_all(*jobs, guarded=True, threads=1, **changes):
+        prefix = [GUARD, "run", "--"] if guarded else []
+        work.last = work.run(
+            *prefix, sys.executable, CLIENT, json.dumps(jobs), str(threads), **changes
+        )
+        results = json.loads(work.last.stdout)
+        for result in results:
+            del result["seconds"]
+        return results if len(jobs) > 1 else results[0]
+
+    return compile_all
+
+
+def nvrtc_counts(workspace):
+    (step,) = [step for step in workspace.stats()["steps"] if step["step"] == "nvrtc"]
+    return step["hits"], step["misses"]
+
+
+def test_ldg_for_a_gtx_680_fails_without_us_and_compiles_with_us(rtc, work):
+    traced = job("10.2", LDG, "--gpu-architecture=compute_30")
+    assert 'identifier "__ldg" is undefined' in rtc(traced, guarded=False)["log"]
+    result = rtc(traced, NVCC_GUARD_GPUS="3.0")
+    assert (result["status"], ptx_target(result["ptx"])) == (0, "sm_30")
+    assert "ld.global.nc" not in result["ptx"]
+    assert "repaired: " in work.last.stderr
+    assert rtc(traced, NVCC_GUARD_SKIP="ldg-shim")["status"] != 0
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_compile_that_works_is_unchanged(rtc, work, release):
+    template = "template <int N> __global__ void t(int *p) { int unused; *p = N + TWO; }\n"
+    jobs = [
+        job(release, PLAIN),
+        job(release, PLAIN, "-arch=compute_75" if release == "10.2" else "-arch=sm_80"),
+        job(
+            release,
+            '#include "two.h"\n' + template,
+            names=["t<3>", "t<4>"],
+            headers={"two.h": "#define TWO 2"},
+        ),
+        job(release, "\n\nno code\n"),
+        job(release, PLAIN, "--no-such-option"),
+    ]
+    expected = rtc(*jobs, guarded=False)
+    assert [result["status"] == 0 for result in expected] == [True, True, True, False, False]
+    for _ in ("miss", "hit"):
+        assert rtc(*jobs) == expected
+        assert work.last.stderr == ""
+    assert nvrtc_counts(work)[0] == 3
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_old_warp_code_gets_lockstep_ptx(rtc, release):
+    old = job(release, WARP, "-arch=compute_75")
+    result = rtc(old, NVCC_GUARD_GPUS="7.5")
+    assert result["status"] == 0, result["log"]
+    assert int(ptx_target(result["ptx"])[3:]) < 70
+    assert "shfl.down.b32" in result["ptx"]
+    result = rtc(old, NVCC_GUARD_GPUS="7.5", NVCC_GUARD_WARP="independent")
+    assert ptx_target(result["ptx"]) == "sm_75"
+    assert "shfl.sync.down.b32" in result["ptx"]
+
+
+def test_a_cubin_of_old_warp_code_is_made_with_the_toolkits_ptxas(rtc, work):
+    result = rtc(job("13.0", WARP, "-arch=sm_90"), NVCC_GUARD_GPUS="9.0")
+    assert result["cubin"].startswith("\x7fELF")
+    assert "lockstep" in work.last.stderr
+    assert "lost" not in work.last.stderr
+
+
+def test_repairs_keep_line_numbers_and_names(rtc):
+    source = "template <class T> __global__ void k(T *p) {\n  int unused;\n  *p = __shfl(*p, 1);\n}"
+    result = rtc(job("13.0", source, "-arch=compute_30", names=["k<float>"]))
+    assert (result["status"], result["names"]) == (0, ["_Z1kIfEvPT_"])
+    assert "kernel.cu(2): warning" in result["log"]
+    assert "kernel.cu(2): error" in rtc(job("13.0", WARP + "no code", "-arch=compute_30"))["log"]
+
+
+def test_targets_too_old_and_too_new(rtc, work):
+    too_old = job("13.0", PLAIN, "--gpu-architecture", "sm_35")
+    too_new = job("11.8", PLAIN, "-arch=sm_120")
+    assert all(result["status"] for result in rtc(too_old, too_new, guarded=False))
+    assert rtc(too_old, NVCC_GUARD_GPUS="9.0")["cubin"].startswith("\x7fELF")
+    assert "will not load" not in work.last.stderr
+    result = rtc(too_new, NVCC_GUARD_GPUS="12.0")
+    assert ptx_target(result["cubin"]) == "sm_90"
+    assert "gets PTX in its place" in work.last.stderr
+
+
+def test_code_that_cannot_load_is_explained(rtc, work):
+    result = rtc(job("13.0", PLAIN, "-arch=compute_61"), NVCC_GUARD_GPUS="6.1")
+    assert "6.1" in result["log"] + work.last.stderr
+    assert [line for line in own_lines(work.last) if ": note:" not in line]
+
+
+def test_launch_bounds_that_no_longer_fit(rtc, work):
+    bounded = job("13.0", PLAIN.replace("void", "void __launch_bounds__(1024, 2)"), "-arch=sm_86")
+    assert "out of range" in rtc(bounded, guarded=False)["log"]
+    result = rtc(bounded, NVCC_GUARD_GPUS="8.6")
+    assert (result["status"], result["log"]) == (0, "")
+    assert "launch bounds" in work.last.stderr
+
+
+def test_every_release_in_one_process_on_many_threads(rtc):
+    jobs = [
+        job(release, WARP.replace("1", str(number)), "-arch=compute_75")
+        for number in range(1, 4)
+        for release in RELEASES
+    ]
+    results = rtc(*jobs, threads=8)
+    for asked, result, release in zip(jobs, results, RELEASES * 3, strict=True):
+        assert f"release {release}" in result["ptx"], asked
+    assert results == rtc(*jobs, NVCC_GUARD_CACHE="off")
+
+
+def test_a_changed_or_shadowed_header_is_no_hit(rtc, work):
+    work.write("late/value.h", "#define VALUE 11\n")
+    (work.path / "early").mkdir()
+    reader = job("13.0", '#include "value.h"\n' + PLAIN.replace("1", "VALUE"), "-Iearly", "-Ilate")
+    for _ in range(2):
+        assert ", 11;" in rtc(reader)["ptx"]
+    assert nvrtc_counts(work) == (1, 1)
+    work.write("late/value.h", "#define VALUE 22\n")
+    assert ", 22;" in rtc(reader)["ptx"]
+    work.write("early/value.h", "#define VALUE 33\n")
+    assert ", 33;" in rtc(reader)["ptx"]
+
+
+def test_what_cannot_be_known_is_not_cached(rtc, work):
+    work.write("value.h", "\n")
+    rtc(
+        job("13.0", PLAIN + "__device__ char when[] = __TIME__;"),
+        job("13.0", '#define NAME "value.h"\n#include NAME\n' + PLAIN, "-I."),
+    )
+    assert work.stats()["entries"] == 0
+    assert sum(work.stats()["bypasses"].values()) == 2
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_program_that_links_nvrtc(rtc, work, release):
+    work.write("main.c", LINKED)
+    work.run("gcc", "-DENTRY=main", "main.c", library(release), "-o", "main")
+    work.run("./main", ok=False)
+    done = work.guard("run", "./main")
+    assert done.stdout.startswith(release)
+    assert "shfl.idx.b32" in done.stdout
+
+
+def test_plugins_that_link_different_releases(rtc, work):
+    work.write("plugin.c", LINKED)
+    for release in ("11.8", "13.0"):
+        flags = ["-shared", "-fPIC", "-DENTRY=entry", "-o", f"{release}.so"]
+        work.run("gcc", "plugin.c", library(release), *flags)
+    load = "import ctypes; exit(sum(ctypes.CDLL(f'./{r}.so').entry() for r in ('11.8', '13.0')))"
+    said = work.guard("run", sys.executable, "-c", load).stdout
+    assert said.index("release 11.8") < said.index("release 13.0")
+
+
+def test_other_processes_see_no_change(work):
+    work.write(
+        "next.c",
+        "#define _GNU_SOURCE\n#include <dlfcn.h>\n"
+        'int next(void) { return dlsym(RTLD_NEXT, "next") == 0; }\n',
+    )
+    work.run("gcc", "-shared", "-fPIC", "next.c", "-o", "next.so")
+    script = (
+        "import ctypes; assert ctypes.CDLL('./next.so', ctypes.RTLD_GLOBAL).next();"
+        "assert not hasattr(ctypes.CDLL(None), 'nvrtcCompileProgram');"
+        "assert 'nvcc-guard-nvrtc' not in open('/proc/self/maps').read()"
+    )
+    assert work.guard("run", sys.executable, "-c", script).stderr == ""
+
+
+@pytest.mark.parametrize("missing", ["lib/nvcc-guard/libnvcc-guard-nvrtc.so", "share/nvcc-guard"])
+def test_after_a_fault_of_ours_nvrtc_gets_the_call(rtc, work, missing):
+    copy = work.home / "copy"
+    for folder in ("bin", "lib", "share"):
+        shutil.copytree(BIN.parent / folder, copy / folder, ignore=lambda *_: ["unit-tests"])
+    work.run("rm", "-r", copy / missing)
+    jobs = [job("13.0", WARP, "-arch=compute_75"), job("13.0", PLAIN)]
+    client = [sys.executable, CLIENT, json.dumps(jobs), "1"]
+    done = work.run(copy / "bin/nvcc-guard", "run", *client)
+    results = [result | {"seconds": 0} for result in json.loads(done.stdout)]
+    assert results == [result | {"seconds": 0} for result in rtc(*jobs, guarded=False)]
+    assert "warning: NVRTC is" in done.stderr

@@ -1,0 +1,92 @@
+#include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/remote/address.hpp"
+#include "nvcc_guard/remote/manifest.hpp"
+#include "nvcc_guard/remote/patience.hpp"
+#include "support/catch.hpp"
+
+namespace nvcc_guard::remote {
+namespace {
+
+// What a build that never stops asking waits in all, where no answer is a hit.
+std::int64_t cost_of_a_server(std::int64_t reply_ms) {
+  Patience patience;
+  std::int64_t cost = 0;
+  for (std::int64_t now = kPauseMs; now < 60 * kPauseMs; now += 500) {
+    if (patience.take_turn_to_probe(now)) patience.note_probe(reply_ms);
+    if (!patience.may_ask(now)) continue;
+    const auto limit = patience.limit_ms();
+    cost += std::min(reply_ms, limit);
+    reply_ms > limit ? patience.note_failure(limit, now) : patience.note_reply(reply_ms, 0, now);
+  }
+  return cost;
+}
+
+TEST_CASE("a slow server costs an hour's build less than two seconds") {
+  for (auto reply_ms = kPromptMs + 1; reply_ms < 3000; reply_ms += 37)
+    CHECK(cost_of_a_server(reply_ms) <= kBudgetMs + kPromptMs);
+}
+
+TEST_CASE("hits pay for a server's slowness") {
+  Patience patience;
+  for (int round = 0; round < 100; ++round) patience.note_reply(300, round % 4 == 0 ? 2000 : 0, 0);
+  CHECK_FALSE(patience.paused());
+}
+
+TEST_CASE("a pause ends with a prompt probe, or with the next build") {
+  Patience patience;
+  patience.note_failure(kLongestWaitMs, 0);
+  CHECK_FALSE(patience.may_ask(kPauseMs - 1));
+  CHECK_FALSE(patience.take_turn_to_probe(kPauseMs - 1));
+
+  SECTION("a probe") {
+    REQUIRE(patience.take_turn_to_probe(kPauseMs));
+    patience.note_probe(5);
+    CHECK(patience.may_ask(kPauseMs));
+    CHECK(patience.limit_ms() == kBudgetMs - kLongestWaitMs);
+  }
+  SECTION("a build") {
+    CHECK(patience.may_ask(2 * kPauseMs));
+    CHECK(patience.limit_ms() == kLongestWaitMs);
+  }
+}
+
+TEST_CASE("a manifest keeps the newest variants, and opens only under its key") {
+  const auto key = base::digest_of("key");
+  std::string bytes = "not a manifest";
+  for (int number = 0; number < 20; ++number) {
+    const auto text = std::to_string(number % 10);
+    bytes = manifest_with(bytes, {.id = {key, base::digest_of(text)}, .record = text});
+  }
+  const auto entries = read_manifest(bytes, key).value();
+  CHECK(entries.size() == 8);
+  CHECK(entries.front().record == "9");
+  CHECK_FALSE(read_manifest(bytes, base::digest_of("other")));
+  for (std::size_t size = 0; size < bytes.size(); ++size)
+    CHECK_FALSE(read_manifest(bytes.substr(0, size), key));
+}
+
+TEST_CASE("a blob from elsewhere must hash to its name") {
+  const base::TemporaryFolder folder(".");
+  const cache::BlobStore store(folder.path());
+  const auto good = store.put("good").value();
+  const auto evil = store.put("evil").value();
+  const auto packed = [&](const cache::Blob& blob) {
+    return base::read_file(store.path(blob.digest)).value();
+  };
+  CHECK(cache::BlobStore::is_sound(good, packed(good)));
+  CHECK_FALSE(cache::BlobStore::is_sound(
+      good, base::replace_all(packed(evil), evil.digest.view(), good.digest.view())));
+}
+
+TEST_CASE("addresses are read as people write them, and shown without secrets") {
+  const auto address = Address::parse("HTTPS://me:p@ss/w%3Ard@[::1]:8443/a/b/").value();
+  CHECK(address.user == "me");
+  CHECK(address.password == "p@ss/w:rd");
+  CHECK(address.text() == "https://[::1]:8443/a/b");
+  CHECK(Address::parse("redis://secret@host/3").value().password == "secret");
+  for (const auto* bad : {"ftp://host", "redis://host/name", "http://host:0", "http://h?x", "host"})
+    CHECK_FALSE(Address::parse(bad));
+}
+
+}  // namespace
+}  // namespace nvcc_guard::remote
