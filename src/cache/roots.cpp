@@ -86,13 +86,14 @@ std::string Roots::reveal_rule(std::string_view rule) const {
 void Roots::hide(Snapshot& snapshot) const {
   if (empty()) return;
   for (auto& folder : snapshot.folders) folder.path = hide(folder.path);
-  for (auto& file : snapshot.dated) file.path = hide(file.path);
+  for (auto& file : snapshot.dated) file = {hide(file.path), file.size_and_time, hide(file.twin)};
 }
 
 void Roots::reveal(Snapshot& snapshot) const {
   if (empty()) return;
   for (auto& folder : snapshot.folders) folder.path = reveal(folder.path);
-  for (auto& file : snapshot.dated) file.path = reveal(file.path);
+  for (auto& file : snapshot.dated)
+    file = {reveal(file.path), file.size_and_time, reveal(file.twin)};
 }
 
 }  // namespace nvcc_guard::cache

@@ -76,10 +76,12 @@ class FolderCheck {
 
 }  // namespace
 
-Snapshot::Dated Snapshot::Dated::of(const std::string& path,
-                                    const std::optional<base::FileStatus>& status) {
-  if (!status) return {path, ""};
-  return {path, base::encode(status->size) + base::encode(status->modified_ns / 1'000'000'000)};
+Snapshot::Dated Snapshot::Dated::of(const std::string& path, const std::string& twin) {
+  const auto status = base::status(path);
+  if (!status) return {path, "", twin};
+  auto state = base::encode(status->size) + base::encode(status->modified_ns / 1'000'000'000);
+  if (!twin.empty()) state = state == of(twin).size_and_time ? "same" : "other";
+  return {path, state, twin};
 }
 
 base::Digest Snapshot::identity() const {
@@ -109,8 +111,8 @@ void Snapshot::forget_stamps() {
 }
 
 Verdict verify(Snapshot& snapshot, const Digester& digest) {
-  for (const auto& [path, size_and_time] : snapshot.dated) {
-    if (Snapshot::Dated::of(path, base::status(path)).size_and_time != size_and_time) return {path};
+  for (const auto& [path, size_and_time, twin] : snapshot.dated) {
+    if (Snapshot::Dated::of(path, twin).size_and_time != size_and_time) return {path};
   }
   const auto now = base::now_ns();
   std::atomic<std::size_t> next = 0;

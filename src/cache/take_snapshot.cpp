@@ -36,11 +36,10 @@ class Builder {
     for (const auto& path : inputs.others) add_other(path);
 
     Snapshot snapshot;
-    dated_.insert(inputs.dated.begin(), inputs.dated.end());
-    for (const auto& path : dated_) {
-      const auto status = base::status(path);
-      if (status) require_settled(status);
-      snapshot.dated.push_back(Snapshot::Dated::of(path, status));
+    for (const auto& path : inputs.dated) dated_.emplace(path, "");
+    for (const auto& [path, twin] : dated_) {
+      if (const auto status = base::status(path)) require_settled(status);
+      snapshot.dated.push_back(Snapshot::Dated::of(path, twin));
     }
     for (auto& [path, folder] : folders_) {
       if (folder.files.empty() && !folder.has_names()) continue;
@@ -166,7 +165,7 @@ class Builder {
     for (const auto& [identity, source] : sources_) {
       if (source.size != status.size || digest_(path, status) != source.content) continue;
       add_file(path, source.content, status);
-      dated_.insert({path, source.path});
+      dated_.emplace(path, source.path);
       return;
     }
   }
@@ -209,7 +208,7 @@ class Builder {
   std::set<std::string> read_;
   std::set<std::string> others_;
   bool may_use_precompiled_ = false;
-  std::set<std::string> dated_;
+  std::set<std::pair<std::string, std::string>> dated_;
   std::set<std::string> names_;
   std::set<std::string> beside_includer_;
   std::set<std::string> include_folders_;

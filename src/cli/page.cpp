@@ -33,7 +33,7 @@ Page::Page(const base::Environment& environment)
                environment.get("TERM") != "dumb") {}
 
 std::string Page::painted(const Cell& cell) const {
-  if (!colours_ || cell.tone == Tone::Plain) return printable(cell.text);
+  if (!colours_ || cell.tone == Tone::Plain || cell.text.empty()) return printable(cell.text);
   return base::format("\x1b[{}m{}\x1b[0m", kColourCodes.at(static_cast<std::size_t>(cell.tone)),
                       printable(cell.text));
 }

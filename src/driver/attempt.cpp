@@ -72,6 +72,8 @@ StepResult Attempt::dispatch(const Step& step, Lane& lane) {
     case Tool::Frontend:
       return run_frontend(parse_of(step), workshop_, lane);
     case Tool::Cicc:
+      if (would_find_maskless_code(step))
+        return {.status = {1}, .flaw = compat::Flaw::MasklessCode};
       return run_cicc(parse_of(step), *unit_.pipeline(step.pipeline), recipe_, workshop_, lane);
     case Tool::Ptxas:
       return run_ptxas(step, recipe_, workshop_, lane);
@@ -91,6 +93,14 @@ StepResult Attempt::dispatch(const Step& step, Lane& lane) {
     default:
       return run_tool({step}, workshop_, lane);
   }
+}
+
+// A rehearsal has no PTX to go by.
+bool Attempt::would_find_maskless_code(const Step& cicc) const {
+  return workshop_.job.cache.rehearsing() &&
+         recipe_.mode(cicc.pipeline) == compat::WarpMode::AsRequested &&
+         unit_.pipeline(cicc.pipeline)->source.capability >= arch::kIndependentScheduling &&
+         survey(cicc.pipeline).uses_maskless;
 }
 
 StepResult Attempt::run_preprocessor(const Step& step, Lane& lane) {

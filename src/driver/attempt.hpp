@@ -34,6 +34,7 @@ class Attempt {
  private:
   bool run_step(std::size_t index, Lane& lane);
   StepResult dispatch(const plan::Step& step, Lane& lane);
+  bool would_find_maskless_code(const plan::Step& cicc) const;
   StepResult run_preprocessor(const plan::Step& step, Lane& lane);
   StepResult write_dependencies(const plan::Step& step) const;
   Parse parse_of(const plan::Step& step) const;

@@ -118,7 +118,10 @@ class Runner {
                       .only_for_object = hit.record.only_for_object.has_value()};
     (step_.tool == Tool::HostCompiler ? result.inputs.sources : result.inputs.others) =
         hit.inputs.paths();
-    for (const auto& file : hit.inputs.dated) result.inputs.dated.push_back(file.path);
+    for (const auto& file : hit.inputs.dated) {
+      // Twins are found again from the sources.
+      if (file.twin.empty()) result.inputs.dated.push_back(file.path);
+    }
     return result;
   }
 

@@ -124,7 +124,8 @@ class HttpStore final : public Store {
       transfer.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(object.bytes.size()));
       transfer.set(CURLOPT_POSTFIELDS, object.bytes.data());
       transfer.add_header("Content-Type: application/octet-stream");
-      transfer.add_header("Expect:");
+      // It saves a round trip. libcurl 7.88 would sign the header and then not send it.
+      if (config_.s3_region.empty()) transfer.add_header("Expect:");
     }
     perform(transfers);
     for (const auto& transfer : transfers) {

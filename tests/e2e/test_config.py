@@ -2,7 +2,7 @@ import json
 import os
 
 import pytest
-from workspace import KERNEL, own_lines, ptx_target
+from workspace import KERNEL, own_lines
 
 
 def user_file(workspace):
@@ -44,8 +44,7 @@ def test_files_as_people_save_them(bare):
 def test_targets_as_people_type_them(work, typed):
     work.write("a.cu", KERNEL)
     work.write("nvcc-guard.toml", f"targets = {typed}\n")
-    work.guard("-ptx", "a.cu")
-    assert ptx_target(work.text("a.ptx")) == "sm_86"
+    assert "sm_86" in json.loads(work.guard("explain", "--json", "-c", "a.cu").stdout)["targets"]
 
 
 def test_bad_values_and_unknown_keys(bare):
@@ -70,4 +69,4 @@ def test_a_project_file_of_another_user_is_ignored(work):
     os.chown(work.write("nvcc-guard.toml", "targets = 9.0\n"), 12345, 12345)
     work.write("a.cu", KERNEL)
     assert "not a file that you own" in own_lines(work.guard("-ptx", "a.cu"))[0]
-    assert ptx_target(work.text("a.ptx")) == "sm_75"
+    assert setting(work, "targets") == ("repair", "default")

@@ -121,12 +121,12 @@ def test_options_that_slurm_refuses(login):
 @pytest.mark.parametrize("state", ["PENDING", "RUNNING"])
 @pytest.mark.parametrize("how", ["ctrl-c", "kill"])
 def test_jobs_end_with_the_compile(login, cluster, state, how):
-    on_the_node(login, "b2sum", f"touch {login.path}/begun; exec sleep 300")
+    on_the_node(login, "b2sum", f"touch {login.path}/begun.$$; exec sleep 100")
     if state == "PENDING":
         login.env["NVCC_GUARD_SLURM_OPTIONS"] = "-p closed"
     process = login.start(GUARD, "-c", "a.cu", *gencode(80, 90))
     wait_until(lambda: cluster.jobs() == [state] * 2, "both jobs")
-    wait_until(lambda: state == "PENDING" or (login.path / "begun").exists(), "a step")
+    wait_until(lambda: state == "PENDING" or len(list(login.path.glob("begun.*"))) == 2, "steps")
     if how == "kill":
         process.kill()
     else:

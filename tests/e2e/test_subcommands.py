@@ -34,7 +34,7 @@ def test_stats_counts_by_step_target_and_reason(work):
 
 
 def test_help_version_and_misuse(work):
-    assert "nvcc-guard stats" in work.guard("help").stdout
+    assert "stats [--json]" in work.guard("help").stdout
     assert work.guard("version").stdout.startswith("nvcc-guard 0.")
     assert "nvcc-guard help" in work.guard(ok=False).stderr
     for name in ("run", "env", "doctor", "explain", "report", "stats", "config", "clear", "daemon"):

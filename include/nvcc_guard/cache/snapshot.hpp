@@ -51,8 +51,10 @@ struct Snapshot {
     std::string path;
     std::string size_and_time;
 
-    static Dated of(const std::string& path, const std::optional<base::FileStatus>& status);
-    NVCC_GUARD_FIELDS(path, size_and_time)
+    // If set, all that counts is whether this file has the same, which holds on other machines too.
+    std::string twin{};
+    static Dated of(const std::string& path, const std::string& twin = "");
+    NVCC_GUARD_FIELDS(path, size_and_time, twin)
   };
 
   std::vector<Folder> folders;
