@@ -1,29 +1,41 @@
+set(other_system windows)
+if(WIN32)
+  set(other_system posix)
+endif()
+
 # A module links only modules above it; tests/e2e/test_layout.py holds the includes to the same rule.
 function(add_module name)
-  cmake_parse_arguments(module "" "" "USES;PRIVATE" ${ARGN})
+  cmake_parse_arguments(module "" "" "USES;PRIVATE;FOR_DAEMON" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "_main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "_${other_system}\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${module_USES} PRIVATE ${module_PRIVATE})
+  # Or a unity build would make the wrapper load the daemon's libraries.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP all)
+  foreach(file IN LISTS module_FOR_DAEMON)
+    set_source_files_properties(${name}/${file}.cpp PROPERTIES UNITY_GROUP daemon)
+  endforeach()
 endfunction()
 
-add_module(base USES fmt_headers Threads::Threads PRIVATE boost_process lib::sodium ${CMAKE_DL_LIBS})
+add_module(base USES fmt_headers Threads::Threads PRIVATE system_libraries lib::sodium)
 add_module(arch USES base)
 add_module(cmdline USES arch)
 add_module(toolkit USES cmdline)
 add_module(policy USES toolkit)
 add_module(plan USES cmdline)
 add_module(compat USES plan policy)
-add_module(cache USES policy PRIVATE SQLite::SQLite3 lib::zstd)
-add_module(remote USES cache PRIVATE CURL::libcurl redis_client)
-add_module(daemon USES remote PRIVATE Boost::headers)
-add_module(driver USES compat daemon)
+add_module(cache USES policy PRIVATE lib::sqlite3 lib::zstd FOR_DAEMON database index)
+add_module(remote USES cache PRIVATE lib::curl redis_client
+  FOR_DAEMON fetcher health http_store manifest patience redis_store shared_cache store uploader)
+add_module(daemon USES remote PRIVATE asio FOR_DAEMON housekeeping server service shared_caches)
+add_module(driver USES compat daemon PRIVATE toml)
 add_module(rtc USES driver)
-add_module(cli USES driver PRIVATE nlohmann_json::nlohmann_json)
+add_module(cli USES driver PRIVATE json)
 
 target_include_directories(base PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_compile_definitions(base PUBLIC NVCC_GUARD_VERSION="${PROJECT_VERSION}")
-target_include_directories(driver SYSTEM PRIVATE "${TOML_INCLUDE_DIR}")
 
 file(GLOB_RECURSE db_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/db/*")
 add_custom_command(
@@ -32,7 +44,7 @@ add_custom_command(
           -P "${CMAKE_CURRENT_SOURCE_DIR}/base/embed.cmake"
   DEPENDS ${db_files} base/embed.cmake
   VERBATIM)
-set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_db.cpp" base/format.cpp PROPERTIES
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_db.cpp" base/digest.cpp base/format.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(base PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_db.cpp")
 
@@ -41,4 +53,12 @@ add_executable(nvcc-guardd cli/daemon_main.cpp)
 target_link_libraries(nvcc-guard PRIVATE cli)
 target_link_libraries(nvcc-guardd PRIVATE driver)
 
-include(preload/libraries.cmake)
+if(WIN32)
+  add_executable(nvcc-guard-launcher cli/launcher_main.cpp)
+  target_link_libraries(nvcc-guard-launcher PRIVATE base)
+  set_target_properties(nvcc-guard-launcher PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/nvcc-guard")
+  add_dependencies(nvcc-guard nvcc-guard-launcher)
+else()
+  include(preload/libraries.cmake)
+endif()

@@ -1,7 +1,9 @@
 // Names that CUB has dropped. Only those that the program misses enter its namespace.
 #ifndef NVCC_GUARD_CUB_H
 #define NVCC_GUARD_CUB_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>

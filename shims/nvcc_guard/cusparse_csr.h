@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // csrmv, csrmm, gthr and sctr, which CUDA 11 removed, on top of the generic API.
 #ifndef NVCC_GUARD_CUSPARSE_CSR_H
 #define NVCC_GUARD_CUSPARSE_CSR_H

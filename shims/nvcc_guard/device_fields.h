@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // The fields that CUDA 13 took out of cudaDeviceProp.
 //
 // They live in the struct's reserved words, and are filled when first read. So the struct may come
@@ -9,7 +11,7 @@
 
 __NVCC_GUARD_DECLARE_WRITE;
 
-struct __attribute__((__may_alias__)) __nvcc_guard_old_properties {
+struct __NVCC_GUARD_MAY_ALIAS __nvcc_guard_old_properties {
   int clockRate;
   int computeMode;
   int cooperativeMultiDeviceLaunch;
@@ -49,7 +51,7 @@ __NVCC_GUARD_LOCAL int __nvcc_guard_device_of(const struct cudaDeviceProp* __pro
 
 __NVCC_GUARD_LOCAL struct __nvcc_guard_old_properties* __nvcc_guard_cudaDeviceProp_at(
     const struct cudaDeviceProp* __properties) {
-  const __SIZE_TYPE__ __end = sizeof __properties->reserved;
+  const __NVCC_GUARD_SIZE __end = sizeof __properties->reserved;
   struct __nvcc_guard_old_properties* __old =
       (struct __nvcc_guard_old_properties*)(void*)((char*)__properties->reserved + __end -
                                                    sizeof *__old);
@@ -58,7 +60,7 @@ __NVCC_GUARD_LOCAL struct __nvcc_guard_old_properties* __nvcc_guard_cudaDevicePr
                           (unsigned)__properties->pciDeviceID;
   int __device;
   // One that the program fills by itself, as for cudaChooseDevice, is no device's.
-  if (__properties->name[0] == 0 || __atomic_load_n(&__old->__seal, __ATOMIC_ACQUIRE) == __seal) {
+  if (__properties->name[0] == 0 || __NVCC_GUARD_ACQUIRE(&__old->__seal) == __seal) {
     return __old;
   }
   __device = __nvcc_guard_device_of(__properties);
@@ -76,7 +78,7 @@ __NVCC_GUARD_LOCAL struct __nvcc_guard_old_properties* __nvcc_guard_cudaDevicePr
   __old->memoryClockRate = __nvcc_guard_attribute(cudaDevAttrMemoryClockRate, __device);
   __old->singleToDoublePrecisionPerfRatio =
       __nvcc_guard_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, __device);
-  __atomic_store_n(&__old->__seal, __seal, __ATOMIC_RELEASE);
+  __NVCC_GUARD_RELEASE(&__old->__seal, __seal);
   return __old;
 }
 
@@ -89,7 +91,7 @@ __NVCC_GUARD_PASS_THROUGH(__nvcc_guard_cudaDeviceProp)
   }
 __NVCC_GUARD_OLD_PROPERTIES(cudaDeviceProp&)
 __NVCC_GUARD_OLD_PROPERTIES(const cudaDeviceProp&)
-#if __cplusplus >= 201103L
+#if __cplusplus >= 201103L || defined(_MSC_VER)
 __NVCC_GUARD_OLD_PROPERTIES(cudaDeviceProp&&)
 __NVCC_GUARD_OLD_PROPERTIES(const cudaDeviceProp&&)
 #endif

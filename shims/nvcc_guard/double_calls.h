@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // These converted a double for GPUs that had none, and did nothing on any other.
 #ifndef NVCC_GUARD_DOUBLE_CALLS_H
 #define NVCC_GUARD_DOUBLE_CALLS_H

@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // Up to CUDA 8, these two needed no header and kept a half's bits in an unsigned short.
 #ifndef NVCC_GUARD_HALF_AS_SHORT_H
 #define NVCC_GUARD_HALF_AS_SHORT_H

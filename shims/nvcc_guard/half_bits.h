@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // A file that reads half's member x was written when this returned the bits. Today's would compile
 // in its calls, and the number would be converted instead.
 #ifndef NVCC_GUARD_HALF_BITS_H

@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // Device functions under their first names. Only those that the program misses become global.
 #ifndef NVCC_GUARD_INTRINSICS_H
 #define NVCC_GUARD_INTRINSICS_H

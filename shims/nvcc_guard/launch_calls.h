@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // The three calls that launched a kernel up to CUDA 10.0.
 #ifndef NVCC_GUARD_LAUNCH_CALLS_H
 #define NVCC_GUARD_LAUNCH_CALLS_H
@@ -15,16 +17,17 @@ struct __nvcc_guard_launch {
 };
 
 // Working out one launch's arguments may involve another launch.
-__NVCC_GUARD_SHARED __thread struct __nvcc_guard_launch* __nvcc_guard_innermost_launch;
+__NVCC_GUARD_SHARED __NVCC_GUARD_THREAD struct __nvcc_guard_launch* __nvcc_guard_innermost_launch =
+    0;
 
 __NVCC_GUARD_LOCAL cudaError_t cudaConfigureCall(dim3 __grid, dim3 __block,
                                                  size_t __shared_bytes __NVCC_GUARD_DEFAULT(0),
                                                  cudaStream_t __stream __NVCC_GUARD_DEFAULT(0)) {
   struct __nvcc_guard_launch* __launch =
-      (struct __nvcc_guard_launch*)__builtin_calloc(1, sizeof *__launch);
+      (struct __nvcc_guard_launch*)__NVCC_GUARD_LIBC(calloc)(1, sizeof *__launch);
   if (!__launch) return cudaErrorMemoryAllocation;
-  __builtin_memcpy(__launch->__grid, &__grid, sizeof __grid);
-  __builtin_memcpy(__launch->__block, &__block, sizeof __block);
+  __NVCC_GUARD_LIBC(memcpy)(__launch->__grid, &__grid, sizeof __grid);
+  __NVCC_GUARD_LIBC(memcpy)(__launch->__block, &__block, sizeof __block);
   __launch->__shared_bytes = __shared_bytes;
   __launch->__stream = __stream;
   __launch->__outer = __nvcc_guard_innermost_launch;
@@ -39,7 +42,7 @@ __NVCC_GUARD_LOCAL cudaError_t cudaSetupArgument(const void* __value, size_t __s
   if (__offset >= sizeof __launch->__bytes || __size > sizeof __launch->__bytes - __offset) {
     return cudaErrorInvalidValue;
   }
-  __builtin_memcpy(__launch->__bytes + __offset, __value, __size);
+  __NVCC_GUARD_LIBC(memcpy)(__launch->__bytes + __offset, __value, __size);
   __launch->__starts_argument[__offset] = 1;
   return cudaSuccess;
 }
@@ -56,11 +59,11 @@ __NVCC_GUARD_LOCAL cudaError_t cudaLaunch(const void* __kernel) {
     if (__launch->__starts_argument[__offset])
       __arguments[__count++] = __launch->__bytes + __offset;
   }
-  __builtin_memcpy((void*)&__grid, __launch->__grid, sizeof __grid);
-  __builtin_memcpy((void*)&__block, __launch->__block, sizeof __block);
+  __NVCC_GUARD_LIBC(memcpy)((void*)&__grid, __launch->__grid, sizeof __grid);
+  __NVCC_GUARD_LIBC(memcpy)((void*)&__block, __launch->__block, sizeof __block);
   __status = cudaLaunchKernel(__kernel, __grid, __block, __arguments, __launch->__shared_bytes,
                               __launch->__stream);
-  __builtin_free(__launch);
+  __NVCC_GUARD_LIBC(free)(__launch);
   return __status;
 }
 

@@ -3,7 +3,9 @@
 #ifndef NVCC_GUARD_LOW_TARGET_ATOMICS_H
 #define NVCC_GUARD_LOW_TARGET_ATOMICS_H
 #if defined(__CUDACC__) && __cplusplus >= 201103L
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 struct __half;
 struct __half2;

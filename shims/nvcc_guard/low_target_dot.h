@@ -2,7 +2,9 @@
 #ifndef NVCC_GUARD_LOW_TARGET_DOT_H
 #define NVCC_GUARD_LOW_TARGET_DOT_H
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 610
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #define __NVCC_GUARD_DOT(Word, Bytes)                                                         \
   static __device__ __forceinline__ Word __dp4a(Bytes __a, Bytes __b, Word __sum) {           \

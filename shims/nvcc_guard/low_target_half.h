@@ -2,7 +2,9 @@
 #ifndef NVCC_GUARD_LOW_TARGET_HALF_H
 #define NVCC_GUARD_LOW_TARGET_HALF_H
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 530 && __cplusplus >= 201103L
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #define __NVCC_GUARD_SUPPLIED \
   template <int = 0>          \

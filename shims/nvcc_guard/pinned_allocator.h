@@ -1,7 +1,9 @@
 // Thrust's allocator of page-locked host memory, which CUDA 12.1 dropped.
 #ifndef NVCC_GUARD_PINNED_ALLOCATOR_H
 #define NVCC_GUARD_PINNED_ALLOCATOR_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #include <cuda_runtime_api.h>
 #include <thrust/detail/config.h>

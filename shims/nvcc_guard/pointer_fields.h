@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // The fields that CUDA 11 took out of cudaPointerAttributes. They follow from its member `type`.
 #ifndef NVCC_GUARD_POINTER_FIELDS_H
 #define NVCC_GUARD_POINTER_FIELDS_H

@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // From 9.0 on no kernel can wait for its children, and a GPU refuses to reserve room for that.
 // Code that waits does not compile, so the room is not missed.
 #ifndef NVCC_GUARD_SYNC_DEPTH_H

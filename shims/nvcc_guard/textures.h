@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // Texture and surface references, as CUDA 11.8 had them.
 //
 // They are real references: the compiler and the driver still know them, and only the runtime's

@@ -1,7 +1,9 @@
 // Names that Thrust has dropped. Only those that the program misses enter its namespace.
 #ifndef NVCC_GUARD_THRUST_H
 #define NVCC_GUARD_THRUST_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #include <thrust/detail/config.h>
 

@@ -1,7 +1,9 @@
 // A stand-in for the error checks and timers of the SDK's library, which ended with CUDA 4.
 #ifndef NVCC_GUARD_CUTIL_H
 #define NVCC_GUARD_CUTIL_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #include <deque>
 

@@ -1,7 +1,9 @@
 // A stand-in for the error checks and the choice of a GPU in the CUDA samples' header of this name.
 #ifndef NVCC_GUARD_HELPER_CUDA_H
 #define NVCC_GUARD_HELPER_CUDA_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #include <cuda_runtime.h>
 #include <stdint.h>

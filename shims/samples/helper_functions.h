@@ -1,5 +1,7 @@
 // A stand-in for the CUDA samples' header of this name, without its image files and comparisons.
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #include <assert.h>
 #include <math.h>

@@ -1,7 +1,9 @@
 // A stand-in for the CUDA samples' header of this name: arithmetic on vectors, part by part.
 #ifndef NVCC_GUARD_HELPER_MATH_H
 #define NVCC_GUARD_HELPER_MATH_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #include <cuda_runtime.h>
 #include <math.h>

@@ -1,12 +1,13 @@
 // A stand-in for the command-line helpers in the CUDA samples' header of this name.
 #ifndef NVCC_GUARD_HELPER_STRING_H
 #define NVCC_GUARD_HELPER_STRING_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include <fstream>
 #include <string>
@@ -14,8 +15,14 @@
 #ifndef EXIT_WAIVED
 #define EXIT_WAIVED 2
 #endif
+#ifdef _MSC_VER
+#define STRCASECMP _stricmp
+#define STRNCASECMP _strnicmp
+#else
+#include <strings.h>
 #define STRCASECMP strcasecmp
 #define STRNCASECMP strncasecmp
+#endif
 
 // What follows the name and its "=" in the last word that begins with the name; null if none does.
 inline const char* __nvcc_guard_argument(int count, const char** words, const char* name,
@@ -23,7 +30,7 @@ inline const char* __nvcc_guard_argument(int count, const char** words, const ch
   const size_t size = strlen(name);
   for (int index = count - 1; index > 0; --index) {
     const char* word = words[index] + strspn(words[index], "-");
-    if (strncasecmp(word, name, size) != 0 || (whole && strcspn(word, "=") != size)) continue;
+    if (STRNCASECMP(word, name, size) != 0 || (whole && strcspn(word, "=") != size)) continue;
     return word + size + (word[size] == '=');
   }
   return 0;

@@ -1,10 +1,14 @@
 // A stand-in for the CUDA samples' header of this name. Times are in milliseconds.
 #ifndef NVCC_GUARD_HELPER_TIMER_H
 #define NVCC_GUARD_HELPER_TIMER_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
-#include <sys/time.h>
 #include <time.h>
+#ifndef _MSC_VER
+#include <sys/time.h>
+#endif
 
 class StopWatchInterface {
  public:
@@ -29,7 +33,11 @@ class StopWatchInterface {
  private:
   static double now() {
     timespec time;
+#ifdef _MSC_VER
+    timespec_get(&time, TIME_UTC);
+#else
     clock_gettime(CLOCK_MONOTONIC, &time);
+#endif
     return 1e3 * time.tv_sec + 1e-6 * time.tv_nsec;
   }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include "nvcc_guard/base/file_streams.hpp"
+#include "nvcc_guard/base/files.hpp"
 
 namespace nvcc_guard::base {
 namespace {
@@ -61,6 +63,18 @@ Digest Hasher::finish() {
                                    reinterpret_cast<unsigned char*>(digest.bytes.data()),
                                    Digest::kSize);
   return digest;
+}
+
+std::optional<Digest> digest_file(const std::string& path) {
+  const InputFile file(path);
+  if (!file) return std::nullopt;
+  Hasher hasher;
+  std::string buffer(std::size_t{64} * 1024, '\0');
+  while (const auto piece = file.read(buffer)) {
+    if (piece->empty()) return hasher.finish();
+    hasher.feed(*piece);
+  }
+  return std::nullopt;
 }
 
 }  // namespace nvcc_guard::base

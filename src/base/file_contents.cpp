@@ -20,18 +20,6 @@ std::optional<std::string> read_file(const std::string& path, std::size_t limit)
   return content;
 }
 
-std::optional<Digest> digest_file(const std::string& path) {
-  const InputFile file(path);
-  if (!file) return std::nullopt;
-  Hasher hasher;
-  std::string buffer(std::size_t{64} * 1024, '\0');
-  while (const auto piece = file.read(buffer)) {
-    if (piece->empty()) return hasher.finish();
-    hasher.feed(*piece);
-  }
-  return std::nullopt;
-}
-
 bool replace_file(const std::string& path, std::string_view content) {
   ReplacementFile file(path);
   return file.write(content) && file.commit();

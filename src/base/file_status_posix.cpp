@@ -35,30 +35,7 @@ std::optional<FileStatus> status_at(int folder, const char* name, int flags) {
                     .changed_ns = info.st_ctim.tv_sec * kSecond + info.st_ctim.tv_nsec};
 }
 
-// The finaliser of SplitMix64.
-std::uint64_t mix(std::uint64_t value) {
-  value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9U;
-  value = (value ^ (value >> 27U)) * 0x94d049bb133111ebU;
-  return value ^ (value >> 31U);
-}
-
 }  // namespace
-
-std::uint64_t FileStatus::stamp() const {
-  std::uint64_t value = 0;
-  for (const auto part : {device, inode, size, static_cast<std::uint64_t>(modified_ns),
-                          static_cast<std::uint64_t>(changed_ns)}) {
-    value = mix(value + 1) ^ part;
-  }
-  return mix(value) | 1U;
-}
-
-bool FileStatus::settled_before(std::int64_t time_ns) const {
-  // The kernel's file clock lags by up to one 10 ms tick. Some file systems keep whole seconds,
-  // and FAT even ones.
-  const std::int64_t resolution = changed_ns % kSecond == 0 ? 2 * kSecond : 11'000'000;
-  return changed_ns + resolution < time_ns;
-}
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
@@ -68,16 +45,6 @@ std::optional<FileStatus> status(const std::string& path) {
 
 std::optional<FileStatus> link_status(const std::string& path) {
   return status_at(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW);
-}
-
-bool is_regular_file(const std::string& path) {
-  const auto found = status(path);
-  return found && found->type == FileType::Regular;
-}
-
-bool is_folder(const std::string& path) {
-  const auto found = status(path);
-  return found && found->type == FileType::Folder;
 }
 
 bool is_program(const std::string& path) {

@@ -16,7 +16,9 @@ int open_pipe(const std::string& path) {
   return ::open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
 }
 
-int connect(const std::string& address) {
+}  // namespace
+
+Handle Jobserver::connect(const std::string& address) {
   if (address.starts_with("fifo:")) return open_pipe(address.substr(5));
   const auto ends = split(address, ",");
   if (ends.size() != 2 || !to_integer(ends[0]) || !to_integer(ends[1])) return -1;
@@ -25,21 +27,6 @@ int connect(const std::string& address) {
   const auto writing = status("/proc/self/fd/" + ends[1]);
   if (!reading || !writing || !reading->same_file(*writing)) return -1;
   return open_pipe("/proc/self/fd/" + ends[0]);
-}
-
-}  // namespace
-
-Jobserver::Jobserver(std::string_view makeflags) {
-  std::string address;
-  for (const auto& flag : split(makeflags, " ")) {
-    if (flag == "--") break;  // Variables follow.
-    if (flag.starts_with("--jobserver-auth=") || flag.starts_with("--jobserver-fds=")) {
-      address = flag.substr(flag.find('=') + 1);
-    } else if (flag.starts_with("-j")) {
-      if (const auto limit = to_integer(flag.substr(2))) job_limit_ = static_cast<int>(*limit);
-    }
-  }
-  handle_ = connect(address);
 }
 
 Jobserver::~Jobserver() {

@@ -108,24 +108,6 @@ void end_as(const ExitStatus& status) {
   std::_Exit(status.shell_code());
 }
 
-ExitStatus run(const Command& command) {
-  Child child(command);
-  auto finished = std::async(std::launch::async, [&] { return child.wait(); });
-  while (finished.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-    if (interrupted()) child.kill();
-  }
-  return finished.get();
-}
-
-Captured run_and_capture(Command command) {
-  Capture output;
-  Capture errors;
-  command.output_file = output.path();
-  command.error_file = errors.path();
-  const auto status = run(command);
-  return {status, output.finish(), errors.finish()};
-}
-
 void start_detached(const Command& command) { reap(spawn(command, Lifetime::Detached)); }
 
 void become(const Command& command) {

@@ -99,12 +99,6 @@ struct ChildSetup {
 
 }  // namespace
 
-std::string resolve_program(const Command& command) {
-  auto program = command.environment.find_program(command.arguments.front());
-  if (!program) throw Error(format("cannot run {}: no such program", command.arguments.front()));
-  return *program;
-}
-
 std::vector<const char*> to_pointers(const Strings& strings) {
   std::vector<const char*> pointers;
   for (const auto& text : strings) pointers.push_back(text.c_str());

@@ -61,18 +61,17 @@ std::optional<std::string> xdg_folder(const Environment& environment, std::strin
 
 }  // namespace
 
-std::int64_t now_ns() {
-  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+Environment Environment::current() {
+  Strings entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  return Environment(std::move(entries));
 }
 
-std::int64_t monotonic_ms() {
-  const auto elapsed = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
+Strings program_arguments(int count, char** arguments) {
+  return count > 0 ? Strings(arguments, arguments + count) : Strings{""};
 }
 
-void sleep_ms(std::int64_t milliseconds) {
-  std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
-}
+std::string as_utf8(std::string_view text) { return std::string(text); }
 
 int usable_cores() {
   cpu_set_t allowed;

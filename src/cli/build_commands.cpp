@@ -51,10 +51,16 @@ class SetUp {
       return base::is_inside(folder, layout_.toolkits());
     });
     path.insert(path.begin(), base::join_path(root, "bin"));
-    if (with_host_compilers)
+    if (with_host_compilers && !base::kIsWindows)
       path.insert(path.begin(),
                   toolkit::make_host_compiler_links(layout_.toolkits(), environment_));
     variables.emplace_back("PATH", base::join(path, base::kPathListSeparator));
+    // Visual Studio takes each release's folder from a variable such as CUDA_PATH_V13_0.
+    if (base::kIsWindows) {
+      const auto version = toolkit::recall(nvcc, environment_, layout_.probes())->version;
+      variables.emplace_back(base::format("CUDA_PATH_V{}_{}", version.major, version.minor), root);
+    }
+    for (auto& [name, value] : variables) value = base::native_path(value);
     return variables;
   }
 
@@ -68,7 +74,7 @@ class SetUp {
       for (const auto& [name, value] : variables(false)) environment.set(name, value);
       if (!mend_torch_variable(environment)) return 1;
     }
-    toolkit::add_interception(environment);
+    if (!base::kIsWindows) toolkit::add_interception(environment);
     toolkit::pass_machine_on(settings_.gpus
                                  ? toolkit::Machine{}
                                  : toolkit::detect_machine(environment_, layout_.probes()),
@@ -120,6 +126,8 @@ class SetUp {
 
 std::string assignment(std::string_view form, const std::string& name, const std::string& value) {
   if (form == "--plain") return base::format("{}={}\n", name, value);
+  if (form == "--powershell")
+    return base::format("$env:{} = '{}'\n", name, base::replace_all(value, "'", "''"));
   if (form == "--fish")
     return base::format("set -gx {} '{}';\n", name,
                         base::replace_all(base::replace_all(value, "\\", "\\\\"), "'", "\\'"));
@@ -141,7 +149,8 @@ int run_command(const Context& context) {
 
 int env_command(const Context& context) {
   const auto form = context.arguments.empty() ? "" : context.arguments.front();
-  if (context.arguments.size() > 1 || (!form.empty() && form != "--plain" && form != "--fish"))
+  if (context.arguments.size() > 1 ||
+      (!form.empty() && form != "--plain" && form != "--fish" && form != "--powershell"))
     throw BadUsage();
   std::string text;
   for (const auto& [name, value] : SetUp(context.environment).variables(true))

@@ -42,7 +42,8 @@ int run(const Strings& arguments) {
 int main(int argc, char** argv) {
   using namespace nvcc_guard;
   try {
-    return cli::run({argv + std::min(argc, 1), argv + argc});
+    const auto words = base::program_arguments(argc, argv);
+    return cli::run({words.begin() + 1, words.end()});
   } catch (const std::exception& error) {
     base::print(base::Stream::Errors, base::format("nvcc-guardd: error: {}\n", error.what()));
     return 1;

@@ -46,6 +46,8 @@ class ProblemFinder {
   std::string way_to_toolkit(std::optional<arch::Version> version) const {
     if (const auto* best = best_toolkit(); best != nullptr && best != &used_)
       return "nvcc-guard config set nvcc " + shell_text({best->nvcc});
+    if (base::kIsWindows)
+      return "winget install Nvidia.CUDA" + (version ? " --version " + version->text() : "");
     if (!version) return "sudo apt install cuda-toolkit";
     return format(
         "sudo apt install cuda-toolkit-{}-{} && nvcc-guard config set nvcc /usr/local/cuda-{}",
@@ -101,7 +103,9 @@ class ProblemFinder {
   void check_host_compiler() {
     if (found_.compilers.empty() || !found_.compilers.front().used) {
       add("no-host-compiler", "nvcc's host compiler is not installed, or not on PATH",
-          "sudo apt install g++");
+          base::kIsWindows ? "winget install Microsoft.VisualStudio.2022.BuildTools, then use its "
+                             "x64 Native Tools prompt"
+                           : "sudo apt install g++");
       return;
     }
     const auto& used = found_.compilers.front();

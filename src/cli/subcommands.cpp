@@ -21,10 +21,11 @@ constexpr std::array<Subcommand, 11> kSubcommands{{
      run_command,
      "It exits with the command's status, after a summary of what was repaired and what was "
      "lost.\n"},
-    {"env", "env [--fish|--plain]", "Print variables that guard the builds of a shell or a CI job",
-     env_command,
-     "  --fish   for fish; the default is for sh\n"
-     "  --plain  as NAME=value lines\n"},
+    {"env", "env [--fish|--powershell|--plain]",
+     "Print variables that guard the builds of a shell or a CI job", env_command,
+     "  --fish        for fish; the default is for sh\n"
+     "  --powershell  for PowerShell\n"
+     "  --plain       as NAME=value lines\n"},
     {"doctor", "doctor [--json]", "Check the toolkits, compilers, driver and GPUs", doctor_command,
      "It exits 1 if it finds a problem, and gives the command that mends each.\n"},
     {"explain", "explain [--json] NVCC-ARGS...",

@@ -20,8 +20,7 @@ int run(const std::string& name, Strings arguments) {
     arguments.insert(arguments.begin(), toolkit::real_host_compiler(name, environment));
     return driver::run_host_compiler(arguments, driver::load_settings(environment), environment);
   }
-  if (base::file_name(name) == base::program_name("nvcc") && base::has_folder(name) &&
-      base::is_program(name)) {
+  if (base::is_program_named(name, "nvcc") && base::has_folder(name) && base::is_program(name)) {
     arguments.insert(arguments.begin(), name);
   } else if (arguments.empty()) {
     base::print(base::Stream::Errors,
@@ -40,7 +39,8 @@ int main(int argc, char** argv) {
   using namespace nvcc_guard;
   int status = 1;
   try {
-    status = cli::run(argc > 0 ? argv[0] : "", {argv + std::min(argc, 1), argv + argc});
+    const auto words = base::program_arguments(argc, argv);
+    status = cli::run(words.front(), {words.begin() + 1, words.end()});
   } catch (const base::Interrupted&) {
     status = 1;
   } catch (const std::exception& error) {

@@ -1,6 +1,13 @@
 #include "nvcc_guard/cmdline/words.hpp"
+#include "nvcc_guard/base/platform.hpp"
 
 namespace nvcc_guard::cmdline {
+
+namespace {
+
+bool escapes(std::string_view rest) { return rest.starts_with(base::kIsWindows ? "\\\"" : "\\"); }
+
+}  // namespace
 
 std::optional<std::vector<Word>> split_options_file(std::string_view text) {
   std::vector<Word> words;
@@ -11,7 +18,7 @@ std::optional<std::vector<Word>> split_options_file(std::string_view text) {
     for (; end < text.size() && (quoted || !base::is_space(text[end])); ++end) {
       if (text[end] == '"') {
         quoted = !quoted;
-      } else if (text[end] != '\\' || ++end < text.size()) {
+      } else if (!escapes(text.substr(end)) || ++end < text.size()) {
         word.text += text[end];
       }
     }
@@ -51,7 +58,7 @@ std::optional<Strings> split_list(std::string_view text) {
 std::string quote_for_options_file(std::string_view word) {
   std::string spelling = "\"";
   for (const char c : word) {
-    if (c == '"' || c == '\\') spelling += '\\';
+    if (c == '"' || (c == '\\' && !base::kIsWindows)) spelling += '\\';
     spelling += c;
   }
   return spelling + '"';

@@ -112,6 +112,9 @@ std::vector<std::pair<std::string, std::int64_t>> Diagnostics::places_of(
 std::string Diagnostics::missing_header() const {
   constexpr std::string_view kLabel = "fatal error: ";
   for (const std::string_view line : lines_) {
+    // As in: fatal error C1083: Cannot open include file: "x.h": No such file or directory
+    if (const auto code = line.find("error C1083"), name = line.find('"', code); name != kNotFound)
+      return std::string(line.substr(name + 1, line.find('"', name + 1) - name - 1));
     const auto label = line.find(kLabel);
     if (label == kNotFound) continue;
     const auto rest = line.substr(label + kLabel.size());

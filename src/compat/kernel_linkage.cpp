@@ -3,11 +3,12 @@
 namespace nvcc_guard::compat {
 
 Kernels kernels_in(std::string_view preprocessed) {
-  constexpr std::string_view kKernel = "((global))";
+  const std::string_view mark =
+      base::contains(preprocessed, "((global))") ? "((global))" : "(__global__)";
   constexpr std::string_view kTemplate = "template";
   Kernels found;
-  for (auto at = base::find(preprocessed, kKernel); at != kNotFound;
-       at = base::find(preprocessed, kKernel, at + 1)) {
+  for (auto at = base::find(preprocessed, mark); at != kNotFound;
+       at = base::find(preprocessed, mark, at + 1)) {
     const auto end = preprocessed.find_first_of(";{", at);
     if (end != kNotFound && preprocessed[end] == ';') found.has_prototype = true;
     const auto start = preprocessed.find_last_of(";{}", at) + 1;

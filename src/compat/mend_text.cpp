@@ -88,7 +88,10 @@ void drop_deprecations(Tokens& tokens) {
 // The first protected member after the struct's name is its bits. An integer sets them, as it did
 // in braces; an unsigned int is refused, since it would be meant for both halves of a half2.
 void show_half_bits(Tokens& tokens, Language language) {
-  const auto* const places = language == Language::Cuda ? "__attribute__((host, device))" : "";
+  constexpr std::string_view kBoth = base::kIsWindows
+                                         ? "__declspec(__host__) __declspec(__device__)"
+                                         : "__attribute__((host, device))";
+  const auto places = language == Language::Cuda ? kBoth : "";
   bool in_half = false;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     in_half = in_half || (tokens[at] == "__half" && tokens[at + 1] == "{");

@@ -10,10 +10,6 @@ namespace {
 
 using Regions = std::vector<plan::Region>;
 
-bool returns(const plan::Region& region) {
-  return region.marker.substr(region.marker.rfind('"') + 1).starts_with(" 2");
-}
-
 // The regions of the first file that `is_wanted`, with all that it includes. Empty if none is.
 std::pair<std::size_t, std::size_t> extent(
     const Regions& regions, const std::function<bool(const std::string&)>& is_wanted) {
@@ -22,7 +18,7 @@ std::pair<std::size_t, std::size_t> extent(
     ++first;
   auto end = std::min(first + 1, regions.size());
   for (int depth = 1; end < regions.size(); ++end) {
-    depth += static_cast<int>(regions[end].opened) - static_cast<int>(returns(regions[end]));
+    depth += static_cast<int>(regions[end].opened) - static_cast<int>(regions[end].resumed);
     if (depth == 0) break;
   }
   return {first, end};
@@ -86,7 +82,7 @@ std::string move_shims(const std::string& text, const std::vector<Shim>& shims,
       // The markers that stay behind keep the nesting that the compiler checks.
       arrivals[anchor_end]
           .append(marker.substr(0, marker.rfind('"')))
-          .append("\" 3\n")
+          .append(marker.starts_with("#line") ? "\"\n" : "\" 3\n")
           .append(moved);
     }
   }

@@ -1,6 +1,6 @@
 #include "channel.hpp"
 
-#include "transport_posix.hpp"
+#include "transport.hpp"
 
 #include <boost/asio/read.hpp>
 #include <boost/asio/write.hpp>

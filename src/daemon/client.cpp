@@ -117,8 +117,10 @@ bool Client::start_daemon() {
     // One that is on its way out still holds its lock.
     if (may_start && wait_for_exit(layout_, 0)) {
       try {
-        base::start_detached(
-            {{program, "--dir", layout_.root}, environment_, "/dev/null", layout_.daemon_log()});
+        base::start_detached({{program, "--dir", layout_.root},
+                              environment_,
+                              std::string(base::kNullDevice),
+                              layout_.daemon_log()});
       } catch (const base::Error& error) {
         give_up(error.what());
         return false;

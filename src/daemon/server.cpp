@@ -1,6 +1,6 @@
 #include "nvcc_guard/daemon/server.hpp"
 
-#include "transport_posix.hpp"
+#include "transport.hpp"
 
 #include <boost/asio/read.hpp>
 #include <boost/asio/signal_set.hpp>
@@ -103,6 +103,11 @@ class Server {
     });
   }
 
+  // It differs after an upgrade or a removal.
+  static std::uint64_t stamp_of_program() {
+    return base::status(base::own_program()).value_or(base::FileStatus{}).stamp();
+  }
+
   bool still_reachable() const {
     const auto file = base::link_status(address_.path());
     return file && socket_file_ && file->same_file(*socket_file_);
@@ -112,7 +117,9 @@ class Server {
     timer_.expires_after(delay);
     timer_.async_wait([this](error_code /*error*/) {
       const bool idle = idle_limit_ms_ > 0 && service_.idle_ms() > idle_limit_ms_;
-      if (idle || service_.stop_requested() || !still_reachable()) return context_.stop();
+      const bool outdated = service_.idle_ms() > 0 && stamp_of_program() != program_stamp_;
+      if (idle || outdated || service_.stop_requested() || !still_reachable())
+        return context_.stop();
       tick(service_.tidy() ? milliseconds(1) : kTick);
     });
   }
@@ -127,6 +134,7 @@ class Server {
   asio::steady_timer timer_{context_};
   std::int64_t idle_limit_ms_;
   ClientId last_id_ = 0;
+  std::uint64_t program_stamp_ = stamp_of_program();
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/compat/places.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
+#include "nvcc_guard/plan/msvc.hpp"
 #include "relocation.hpp"
 
 namespace nvcc_guard::driver {
@@ -181,7 +182,8 @@ std::string Attempt::text_of(const std::string& pipeline) const {
 
 std::string Attempt::text_with_macros(const std::string& pipeline) const {
   for (auto step : unit_.steps) {
-    if (step.tool != Tool::Preprocessor || step.pipeline != pipeline) continue;
+    if (step.tool != Tool::Preprocessor || step.pipeline != pipeline || plan::is_msvc(step))
+      continue;
     step.rename(std::string(step.outputs.front()), "-");
     step.arguments.emplace_back("-dD");
     return base::run_and_capture({step.arguments, workshop_.job.plan.environment}).output;

@@ -26,7 +26,8 @@ bool writes_to_stream(const Invocation& invocation) {
         path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
     const auto status = base::status(path);
     return path == "-" || names_a_descriptor ||
-           (status && status->type == base::FileType::Other && path != "/dev/null");
+           (status && status->type == base::FileType::Other &&
+            !base::same_path(path, base::kNullDevice));
   });
 }
 

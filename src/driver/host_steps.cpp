@@ -8,6 +8,8 @@
 #include "nvcc_guard/cache/source_scan.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
 #include "nvcc_guard/plan/head_start.hpp"
+#include "nvcc_guard/plan/msvc.hpp"
+#include "nvcc_guard/plan/preprocessed.hpp"
 #include "relocation.hpp"
 
 namespace nvcc_guard::driver {
@@ -20,9 +22,12 @@ bool takes_next_word(std::string_view flag) {
 }
 
 bool has_troublesome_option(const Step& step, const base::Environment& environment) {
-  static const auto kOptions = base::read_table("host_options");
-  const auto troublesome = [&](std::string_view word) {
-    for (const auto& row : kOptions) {
+  static const auto kGccOptions = base::read_table("host_options");
+  static const auto kMsvcOptions = base::read_table("msvc_options");
+  const auto& options = plan::is_msvc(step) ? kMsvcOptions : kGccOptions;
+  const auto troublesome = [&](std::string word) {
+    if (plan::is_msvc(step) && word.starts_with('/')) word.front() = '-';
+    for (const auto& row : options) {
       if (base::matches(row[0], word)) return !row[1].empty();
     }
     return false;
@@ -31,7 +36,7 @@ bool has_troublesome_option(const Step& step, const base::Environment& environme
     const bool own_phase = *word == "-E" && step.tool == plan::Tool::Preprocessor;
     if (!own_phase && !takes_next_word(*(word - 1)) && troublesome(*word)) return true;
   }
-  return base::any_of(kOptions, [&](const base::Row& row) {
+  return base::any_of(options, [&](const base::Row& row) {
     return row[0].starts_with('$') && environment.find(row[0].substr(1));
   });
 }
@@ -55,6 +60,8 @@ std::string as_directives(const Step& step, const std::string& scratch) {
   for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
     if (base::contains(*word, scratch)) continue;
     if (*(word - 1) == "-include") text += base::format("#include \"{}\"\n", *word);
+    if (word->find("FI") == 1 && plan::is_msvc(step))
+      text += base::format("#include \"{}\"\n", word->size() > 3 ? word->substr(3) : *(word + 1));
     if (*(word - 1) != "-D" && !word->starts_with("-D")) continue;
     auto macro = word->starts_with("-D") ? word->substr(2) : *word;
     if (const auto equals = macro.find('='); equals != std::string::npos) macro[equals] = ' ';
@@ -64,14 +71,15 @@ std::string as_directives(const Step& step, const std::string& scratch) {
 }
 
 bool has_debug_info(const Step& step) {
-  return base::any_of(step.arguments,
-                      [](const std::string& word) { return word.starts_with("-g"); });
+  return base::any_of(step.arguments, [](const std::string& word) {
+    return word.starts_with("-g") || word == "-Z7" || word == "/Z7";
+  });
 }
 
 }  // namespace
 
 bool records_lines(const Step& host_compile) {
-  return has_debug_info(host_compile) ||
+  return has_debug_info(host_compile) || plan::is_msvc(host_compile) ||
          base::any_of(host_compile.arguments, [](const std::string& word) {
            return word.starts_with("-fsanitize") || word.starts_with("-flto") ||
                   word.starts_with("-fprofile") || word.ends_with("coverage") || word == "-E" ||
@@ -86,7 +94,9 @@ const toolkit::HostCompiler* HostSteps::compiler_of(const Step& step) {
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = compilers_.try_emplace(arguments);
   auto& compiler = entry->second;
-  if (is_new) {
+  if (is_new && plan::is_msvc(step)) {
+    compiler = toolkit::describe_msvc(arguments, environment);
+  } else if (is_new) {
     base::Hasher variables;
     add_variables(variables, environment, KeyScope::Command, {});
     compiler =
@@ -106,6 +116,9 @@ void HostSteps::add_inputs(const Step& step, StepResult& result) {
   }
   auto& inputs = result.inputs;
   inputs.include_folders = compiler->include_folders;
+  // cl also looks beside every file that is open.
+  for (const auto& source : plan::is_msvc(step) ? inputs.sources : Strings{})
+    base::add_unique(inputs.include_folders, std::string(base::folder_of(source)));
   inputs.may_use_precompiled = step.tool == plan::Tool::HostCompiler && !step.source.empty();
   inputs.command_line_text = as_directives(step, workshop_.job.scratch);
   base::append(inputs.others, compiler->programs);
@@ -114,6 +127,23 @@ void HostSteps::add_inputs(const Step& step, StepResult& result) {
 // They make the compiler list the headers that it read.
 Strings HostSteps::rule_arguments() const {
   return {"-MD", "-MT", "object", "-MF", base::join_path(workshop_.folder, "host.d")};
+}
+
+std::optional<Strings> HostSteps::files_read_by(Step compile, Lane& lane) const {
+  if (!plan::is_msvc(compile)) {
+    const auto rule = base::read_file(rule_arguments().back());
+    return rule ? std::optional(plan::parse_prerequisites(*rule)) : std::nullopt;
+  }
+  // cl lists them only in the user's language, so it is asked for the text.
+  const auto text = base::join_path(workshop_.folder, "host.ii");
+  std::replace(compile.arguments.begin(), compile.arguments.end(), std::string("-c"),
+               std::string("-E"));
+  compile.arguments.back() = text;
+  if (!execute(compile, workshop_, lane).status.ok()) return std::nullopt;
+  auto files = plan::files_read(plan::regions_of(base::read_file(text).value_or("")));
+  // A generated file's own markers name files that were not opened.
+  std::erase_if(files, [](const std::string& path) { return !base::is_regular_file(path); });
+  return files;
 }
 
 std::optional<HeadStart> HostSteps::take_head_start(const Step& step, const Step& compile,
@@ -180,28 +210,28 @@ StepResult HostSteps::compile(const Step& step, const std::optional<HeadStart>& 
     run.facts = compiler->expanded_options;
     const auto& roots = job.cache.roots();
     run.facts.push_back(roots.hide(base::current_folder()) + (roots.empty() ? "" : " mapped"));
-    run.own_arguments = rule_arguments();
+    if (!plan::is_msvc(step)) run.own_arguments = rule_arguments();
     if (has_debug_info(step)) {
       run.facts.push_back(roots.hide(working_folder_as_named(job.plan.environment)));
-      if (step.source.empty())
+      if (step.source.empty() && !plan::is_msvc(step))
         run.own_arguments.push_back("-fdebug-prefix-map=" + workshop_.folder + "=.");
     }
     run.after_run = [&](StepResult& result, cache::Record& /*record*/) {
-      const auto text = base::read_file(rule_arguments().back());
-      result.inputs.sources = plan::parse_prerequisites(text.value_or(""));
+      const auto files = files_read_by(step, lane);
+      result.inputs.sources = files.value_or(Strings{});
       std::erase_if(result.inputs.sources,
                     [&](const auto& path) { return base::is_inside(path, job.scratch); });
       add_inputs(step, result);
       // They are in the key.
       std::erase_if(result.inputs.others,
                     [&](const auto& path) { return base::has(run.tools, path); });
-      if (!text) result.bypass = cache::Bypass::UnknownHostCompiler;
+      if (!files) result.bypass = cache::Bypass::UnknownHostCompiler;
     };
   }
   auto result = run_tool(run, workshop_, lane);
   add_inputs(step, result);
   if (embeds) result.bypass = cache::Bypass::EmbedsFiles;
-  return step.source.empty() ? result : repair(step, result, lane);
+  return step.source.empty() || plan::is_msvc(step) ? result : repair(step, result, lane);
 }
 
 StepResult HostSteps::repair(const Step& step, const StepResult& first, Lane& lane) {

@@ -32,6 +32,7 @@ class HostSteps {
 
  private:
   Strings rule_arguments() const;
+  std::optional<Strings> files_read_by(plan::Step compile, Lane& lane) const;
   StepResult repair(const plan::Step& step, const StepResult& first, Lane& lane);
   StepResult finish(const HeadStart& head_start, const plan::Step& compile, Lane& lane) const;
 

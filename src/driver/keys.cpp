@@ -27,7 +27,9 @@ Strings variables_in(const base::Environment& environment, KeyScope scope) {
   for (const auto& entry : environment.entries()) {
     const auto name = std::string_view(entry).substr(0, entry.find('='));
     const auto covers = [&](const base::Row& row) {
-      return base::matches(row[0], name) && scope_of(row[1]) <= scope;
+      return (base::kIsWindows ? base::matches(base::lower(row[0]), base::lower(name))
+                               : base::matches(row[0], name)) &&
+             scope_of(row[1]) <= scope;
     };
     if (base::any_of(kVariables, covers)) chosen.push_back(entry);
   }

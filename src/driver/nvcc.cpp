@@ -65,18 +65,39 @@ std::optional<base::Result<plan::Plan>> Nvcc::plan(const policy::Decision& decis
   invocation.remove(cmdline::Role::Timing);
   auto dry_run = command(invocation, scratch);
   dry_run.arguments.insert(dry_run.arguments.begin() + 1, "--dryrun");
-  dry_run.environment.set("TMPDIR", scratch);
+  dry_run.environment.set_temporary_folder(scratch);
   const auto answer = base::run_and_capture(dry_run);
   base::throw_if_interrupted();
   if (!answer.status.ok()) {
     complaint = answer.errors + answer.output;
     return std::nullopt;
   }
-  auto plan = plan::parse(answer.errors + answer.output, environment_);
+  auto plan = plan::parse(base::as_utf8(answer.errors + answer.output), environment_);
   if (!plan) return plan;
   if (!invocation.has(cmdline::Role::Keep)) plan::use_stable_names(*plan, scratch);
   for (auto& unit : plan->units) plan::separate_lockstep(unit, decision.images);
+  if (plan->nvcc_finishes) plan->finish = {link_by_nvcc(invocation, *plan, scratch)};
   return plan;
+}
+
+plan::Step Nvcc::link_by_nvcc(cmdline::Invocation invocation, const plan::Plan& plan,
+                              const std::string& scratch) const {
+  std::erase_if(invocation.arguments, [](const cmdline::Argument& one) {
+    return one.name == "x" || one.name.ends_with("dependencies-with-compile");
+  });
+  auto unit = plan.units.begin();
+  for (auto& argument : invocation.arguments) {
+    if (unit == plan.units.end() || !argument.is_input() ||
+        !base::same_path(argument.value, unit->source))
+      continue;
+    argument.value = unit++->results().back();
+    argument.spelling = {argument.value};
+    argument.from_file = false;
+  }
+  auto link = command(invocation, scratch);
+  return {.tool = plan::Tool::Linker,
+          .arguments = std::move(link.arguments),
+          .own_environment = std::move(link.environment)};
 }
 
 cmdline::Invocation with_shims(const policy::Decision& decision, const toolkit::Toolkit& toolkit,

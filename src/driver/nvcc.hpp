@@ -31,6 +31,8 @@ class Nvcc {
                                                std::string& complaint) const;
 
  private:
+  plan::Step link_by_nvcc(cmdline::Invocation invocation, const plan::Plan& plan,
+                          const std::string& scratch) const;
   base::Command command(const cmdline::CommandLine& line) const;
   base::Command command(const cmdline::Invocation& invocation, const std::string& scratch) const;
 

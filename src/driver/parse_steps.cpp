@@ -84,7 +84,7 @@ StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
   const auto& step = parse.step;
   // With no PTX to show their values, any bounds may be too high.
   if (step.has("-lto") && may_add_bounds_shim(recipe, workshop.job) &&
-      base::contains(base::read_file(step.input(".ii")).value_or(""), "((launch_bounds(")) {
+      base::contains(base::read_file(step.input(".ii")).value_or(""), "(launch_bounds(")) {
     return {.status = {1}, .flaw = Flaw::ExcessBounds};
   }
   ToolRun run{.step = step,

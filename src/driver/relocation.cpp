@@ -123,7 +123,9 @@ void relocate(plan::Step& step, const cache::Roots& roots) {
 
 bool wants_relocation(const cmdline::Invocation& invocation, const Settings& settings,
                       const base::Environment& environment) {
-  return (!settings.base_dir.empty() || !settings.remote.url.empty() ||
+  // cl.exe has no option that maps paths.
+  return !base::kIsWindows &&
+         (!settings.base_dir.empty() || !settings.remote.url.empty() ||
           !temporary_roots(invocation, environment).empty()) &&
          !base::any_of(invocation.arguments, records_paths);
 }

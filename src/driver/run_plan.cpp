@@ -17,6 +17,10 @@ using cmdline::Phase;
 
 Label label_of(bool device_link) { return {device_link ? "device-link" : "compile", ""}; }
 
+bool same_paths(const Strings& left, const Strings& right) {
+  return std::equal(left.begin(), left.end(), right.begin(), right.end(), base::same_path);
+}
+
 bool replay(Search& search, CacheSession& cache, Announcer& announcer) {
   auto hit = cache.restore(search, true);
   for (; !hit && search.busy; hit = cache.restore(search, true)) {
@@ -40,8 +44,9 @@ class PlanRunner {
         key_(command_key),
         announcer_(announcer),
         whole_command_(job.plan.units.size() == 1 && job.plan.finish.empty() &&
-                       job.plan.units.front().results() == invocation_.outputs()),
-        prelude_{"", job.plan.warnings + (invocation_.has("verbose") ? job.plan.preamble : "")} {}
+                       same_paths(job.plan.units.front().results(), invocation_.outputs())),
+        prelude_{job.plan.notices,
+                 job.plan.warnings + (invocation_.has("verbose") ? job.plan.preamble : "")} {}
 
   int run() {
     // A whole command's record holds the prelude, since a hit has no plan to take it from.
@@ -159,12 +164,12 @@ class PlanRunner {
     job_.cache.count_bypass(cache::Bypass::Link);
     // nvcc does this without a word in its plan; ar would keep the old members.
     if (step.archives()) base::remove_file(step.output(""));
-    base::Command command{step.arguments, job_.plan.environment};
+    base::Command command{step.arguments, step.own_environment.value_or(job_.plan.environment)};
     if (!step.program_question.empty()) {
       command.arguments.front() =
           base::trim(base::run_and_capture({step.program_question, command.environment}).output);
     }
-    const bool links = step.tool == plan::Tool::Linker && !step.archives();
+    const bool links = step.tool == plan::Tool::Linker && !step.archives() && !step.own_environment;
     const auto status = links ? link(command, step.output("")) : base::run(command);
     if (base::interrupted() && step.archives()) base::remove_file(step.output(""));
     base::throw_if_interrupted();

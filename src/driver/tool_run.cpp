@@ -3,12 +3,14 @@
 #include <array>
 
 #include "keys.hpp"
+#include "msvc_run.hpp"
 #include "named_files.hpp"
 #include "nvcc_guard/base/capture.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/plan/msvc.hpp"
 #include "relocation.hpp"
 #include "slurm.hpp"
 
@@ -202,7 +204,8 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
   base::Command command{step.arguments, workshop.job.plan.environment, output.path(),
                         errors.path()};
   // So that a killed compiler's own temporary files go with ours.
-  command.environment.set("TMPDIR", workshop.job.scratch);
+  command.environment.set_temporary_folder(workshop.job.scratch);
+  const auto source_line = plan::is_msvc(step) ? adapt_for_msvc(command, workshop.folder) : "";
   if (in_english) command.environment.set("LC_ALL", "C");
 
   StepResult result;
@@ -214,6 +217,7 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
   }
 
   result.transcript = {without_folder(output.finish()), without_folder(errors.finish())};
+  if (plan::is_msvc(step)) tidy_msvc_output(result.transcript, source_line);
   if (result.status.signal != 0) {
     result.transcript.errors +=
         base::format("nvcc-guard: error: {} died of signal {}\n",

@@ -20,7 +20,7 @@ Tool tool_of(const Strings& arguments, const std::vector<Step>& earlier) {
     if (program == linked || program == "./" + linked) return Tool::Program;
   }
   for (const auto tool : {Tool::Frontend, Tool::Cicc, Tool::Ptxas, Tool::Fatbinary, Tool::Nvlink}) {
-    if (base::file_name(program) == base::program_name(name_of(tool))) return tool;
+    if (base::is_program_named(program, name_of(tool))) return tool;
   }
   if (has_phase(arguments, "-E")) return Tool::Preprocessor;
   return has_phase(arguments, "-c") ? Tool::HostCompiler : Tool::Linker;
@@ -97,6 +97,27 @@ Step classify(Strings arguments, const std::vector<Step>& earlier) {
     step.target = step.option("--arch").value_or("");
   }
   return step;
+}
+
+bool is_assignment(std::string_view line) {
+  const auto name = line.substr(0, line.find('='));
+  return !name.empty() && name.size() < line.size() &&
+         std::all_of(name.begin(), name.end(), base::is_identifier_char);
+}
+
+base::Failure not_understood(std::string_view line) {
+  return {"nvcc's plan has a line that is not understood: " + std::string(line.substr(0, 200))};
+}
+
+std::optional<Step> filter_step(std::string_view line, const std::vector<Step>& earlier) {
+  Step step{.tool = Tool::DependencyFilter};
+  line.remove_prefix(kFilter.size());
+  if (line.starts_with(" > ")) step.outputs.emplace_back(line.substr(3));
+  for (auto one = earlier.rbegin(); one != earlier.rend() && one->tool == Tool::Preprocessor;
+       ++one) {
+    step.inputs.insert(step.inputs.begin(), one->output(""));
+  }
+  return step.inputs.empty() ? std::nullopt : std::optional(step);
 }
 
 }  // namespace nvcc_guard::plan

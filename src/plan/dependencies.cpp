@@ -13,7 +13,7 @@ std::string target_of(const cmdline::Invocation& invocation, const std::string& 
   if (!target && invocation.phase() != cmdline::Phase::Dependencies) {
     target = invocation.last("output-file");
   }
-  const auto name = target.value_or(std::string(base::stem(source)) + ".o");
+  const auto name = target.value_or(std::string(base::stem(source)).append(base::kObjectEnding));
   const auto folder = invocation.last("output-directory");
   return folder ? *folder + '/' + name : name;
 }
@@ -47,7 +47,7 @@ std::string DependencyRule::text() const {
   for (std::size_t index = 1; phony_targets_ && index < files_.size(); ++index) {
     text += '\n' + files_[index] + ":\n";
   }
-  return text;
+  return base::kIsWindows ? base::replace_all(text, "\n", "\r\n") : text;
 }
 
 Strings parse_prerequisites(std::string_view rule) {

@@ -1,6 +1,7 @@
 #include "nvcc_guard/plan/head_start.hpp"
 
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/plan/msvc.hpp"
 
 namespace nvcc_guard::plan {
 namespace {
@@ -33,7 +34,7 @@ void add_head_start(Unit& unit, const std::string& folder) {
   auto& steps = unit.steps;
   const auto packs = std::find_if(steps.begin(), steps.end(),
                                   [](const Step& step) { return step.tool == Tool::Fatbinary; });
-  if (packs == steps.end() || steps.back().input(".cudafe1.cpp").empty() ||
+  if (packs == steps.end() || is_msvc(steps.back()) || steps.back().input(".cudafe1.cpp").empty() ||
       packs->outputs.size() != 1)
     return;
   auto step = *packs;

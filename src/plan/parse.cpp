@@ -1,21 +1,14 @@
 #include "classify.hpp"
 #include "nvcc_guard/plan/plan.hpp"
 #include "nvcc_guard/plan/shell_words.hpp"
+#include "windows_text.hpp"
 
 namespace nvcc_guard::plan {
 namespace {
 
 using base::Failure;
 
-constexpr std::string_view kPrompt = "#$ ";
-constexpr std::string_view kFilter = "-- Filter Dependencies --";
 constexpr std::string_view kArchMacro = "-D__CUDA_ARCH__=";
-
-bool is_assignment(std::string_view line) {
-  const auto name = line.substr(0, line.find('='));
-  return !name.empty() && name.size() < line.size() &&
-         std::all_of(name.begin(), name.end(), base::is_identifier_char);
-}
 
 class LineReader {
  public:
@@ -25,7 +18,7 @@ class LineReader {
     auto line = raw.substr(0, raw.find('\n'));
     if (!line.starts_with(kPrompt)) {
       plan_.warnings += raw;
-      return line.starts_with("nvcc") ? std::nullopt : std::optional(unknown(line));
+      return line.starts_with("nvcc") ? std::nullopt : std::optional(not_understood(line));
     }
     line.remove_prefix(kPrompt.size());
     if (is_assignment(line) && steps_.empty()) {
@@ -36,8 +29,8 @@ class LineReader {
     echo_ += raw;
     // Only temporary files are removed, and ours go with their folder.
     if (line.starts_with("rm ")) return std::nullopt;
-    auto step = line.starts_with(kFilter) ? read_filter(line) : read_command(line);
-    if (!step) return unknown(line);
+    auto step = line.starts_with(kFilter) ? filter_step(line, steps_) : read_command(line);
+    if (!step) return not_understood(line);
     step->echo = std::exchange(echo_, "");
     steps_.push_back(std::move(*step));
     return std::nullopt;
@@ -46,10 +39,6 @@ class LineReader {
   std::vector<Step> take() { return std::move(steps_); }
 
  private:
-  static Failure unknown(std::string_view line) {
-    return {"nvcc's plan has a line that is not understood: " + std::string(line.substr(0, 200))};
-  }
-
   void read_assignment(std::string_view line) {
     const auto equals = line.find('=');
     const auto name = line.substr(0, equals);
@@ -57,17 +46,6 @@ class LineReader {
     if (name.starts_with("NVCC_")) return;
     plan_.environment.set(name, line.substr(equals + 1));
     own_variables_.emplace_back(name);
-  }
-
-  std::optional<Step> read_filter(std::string_view line) const {
-    Step step{.tool = Tool::DependencyFilter};
-    line.remove_prefix(kFilter.size());
-    if (line.starts_with(" > ")) step.outputs.emplace_back(line.substr(3));
-    for (auto one = steps_.rbegin(); one != steps_.rend() && one->tool == Tool::Preprocessor;
-         ++one) {
-      step.inputs.insert(step.inputs.begin(), one->output(""));
-    }
-    return step.inputs.empty() ? std::nullopt : std::optional(step);
   }
 
   std::optional<Step> read_command(std::string_view line) {
@@ -95,6 +73,14 @@ class LineReader {
   Strings own_variables_;
   std::string echo_;
 };
+
+base::Result<std::vector<Step>> read_steps(std::string_view dry_run, Plan& plan) {
+  LineReader reader(plan);
+  while (!dry_run.empty()) {
+    if (auto failure = reader.read(base::take_line(dry_run))) return *failure;
+  }
+  return reader.take();
+}
 
 bool writes_input_of(const Step& writer, const Step& reader) {
   return base::any_of(reader.inputs,
@@ -168,15 +154,15 @@ std::optional<Failure> find_pipelines(Unit& unit) {
 base::Result<Plan> parse(std::string_view dry_run, const base::Environment& environment) {
   Plan plan;
   plan.environment = environment;
-  LineReader reader(plan);
-  while (!dry_run.empty()) {
-    if (auto failure = reader.read(base::take_line(dry_run))) return *failure;
-  }
-  if (auto failure = group_into_units(plan, reader.take())) return *failure;
+  auto steps =
+      is_windows_dry_run(dry_run) ? read_windows_steps(dry_run, plan) : read_steps(dry_run, plan);
+  if (!steps) return steps.failure();
+  if (auto failure = group_into_units(plan, std::move(*steps))) return *failure;
   for (auto& unit : plan.units) {
     if (auto failure = find_pipelines(unit)) return *failure;
   }
-  if (plan.units.empty() && plan.finish.empty()) return Failure{"nvcc's plan is empty"};
+  if (plan.units.empty() && plan.finish.empty() && !plan.nvcc_finishes)
+    return Failure{"nvcc's plan is empty"};
   return plan;
 }
 

@@ -29,7 +29,7 @@ std::optional<Tool> tool_named(std::string_view name) {
 bool names_file(std::string_view word, std::string_view path) {
   if (!word.ends_with(path)) return false;
   word.remove_suffix(path.size());
-  return word.empty() || word.ends_with('=') || word == "-Fo";
+  return word.empty() || word.ends_with('=');
 }
 
 std::optional<std::string> Step::option(std::string_view flag) const {

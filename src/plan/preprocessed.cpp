@@ -2,10 +2,12 @@
 
 #include <array>
 #include <unordered_set>
+#include "nvcc_guard/base/system.hpp"
 
 namespace nvcc_guard::plan {
 namespace {
 
+constexpr std::string_view kMsvcMarker = "#line ";
 constexpr std::array<std::string_view, 3> kSeeTheirPosition{"LINE", "COLUMN", "source_location"};
 
 bool sees_its_position(std::string_view text) {
@@ -37,18 +39,37 @@ std::string unescape(std::string_view& text) {
   return name;
 }
 
-// As in: # 12 "file.h" 1 3
+// As in: # 12 "file.h" 1 3. cl writes #line, and no flags.
 std::optional<Region> parse_marker(std::string_view line) {
   const auto quote = line.find(" \"");
-  if (!line.starts_with("# ") || quote == kNotFound || quote < 2) return std::nullopt;
-  const auto number = base::to_integer(line.substr(2, quote - 2));
+  const auto digits = line.starts_with(kMsvcMarker) ? kMsvcMarker.size() : 2;
+  if ((digits == 2 && !line.starts_with("# ")) || quote == kNotFound || quote < digits)
+    return std::nullopt;
+  const auto number = base::to_integer(line.substr(digits, quote - digits));
   if (!number) return std::nullopt;
   Region region{.marker = line, .text = {}, .first_line = *number};
   auto rest = line.substr(quote + 2);
   region.file = unescape(rest);
   region.opened = rest.starts_with("\" 1");
+  region.resumed = rest.starts_with("\" 2");
   region.system_header = rest.find(" 3") != kNotFound;
   return region;
+}
+
+// Works out what gcc's flags would have said. `open_files` are those being read, outermost first.
+void add_flags(Region& region, Strings& open_files) {
+  region.file = base::replace_all(base::as_utf8(region.file), "\\", "/");
+  const auto name = base::lower(region.file);
+  region.system_header = base::contains(name, "/msvc/") || base::contains(name, "/windows kits/");
+  const auto outer = std::find(open_files.rbegin(), open_files.rend(), region.file);
+  if (outer == open_files.rend()) {
+    // A #line in the source looks the same, unless its number gives it away.
+    region.opened = region.first_line == 1 && !open_files.empty();
+    if (region.first_line == 1) open_files.push_back(region.file);
+  } else {
+    region.resumed = outer != open_files.rbegin();
+    open_files.erase(outer.base(), open_files.end());
+  }
 }
 
 // Inside one, blank lines and what looks like a marker are data.
@@ -69,11 +90,13 @@ bool has_raw_string_over_lines(std::string_view text) {
 std::vector<Region> regions_of(std::string_view preprocessed) {
   std::vector<Region> regions(1);
   std::size_t text_start = 0;
+  Strings open_files;
   for (auto at = preprocessed.find('#'); at != kNotFound; at = preprocessed.find('#', at + 1)) {
     if (at > 0 && preprocessed[at - 1] != '\n') continue;
     auto rest = preprocessed.substr(at);
     const auto line = base::take_line(rest);
     if (auto region = parse_marker(line)) {
+      if (line.starts_with(kMsvcMarker)) add_flags(*region, open_files);
       regions.back().text = preprocessed.substr(text_start, at - text_start);
       regions.push_back(std::move(*region));
       text_start = at + line.size();

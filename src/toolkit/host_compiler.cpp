@@ -103,4 +103,25 @@ std::optional<HostCompiler> recall_host_compiler(const Strings& compiler,
   return found;
 }
 
+std::optional<HostCompiler> describe_msvc(const Strings& compiler,
+                                          const base::Environment& environment) {
+  const auto driver = environment.find_program(compiler.front());
+  if (!driver) return std::nullopt;
+  HostCompiler found{{*driver}, {}, {}, {}};
+  for (const auto* part : {"c1.dll", "c1xx.dll", "c2.dll"})
+    found.programs.push_back(base::join_path(base::folder_of(*driver), part));
+  for (auto word = compiler.begin() + 1; word != compiler.end(); ++word) {
+    if (!word->starts_with('-') && !word->starts_with('/')) continue;
+    for (const std::string_view flag : {"I", "external:I", "idirafter"}) {
+      if (!word->substr(1).starts_with(flag)) continue;
+      const bool apart = word->size() == flag.size() + 1 && word + 1 != compiler.end();
+      found.include_folders.push_back(apart ? *(word + 1) : word->substr(flag.size() + 1));
+    }
+  }
+  for (const auto* variable : {"INCLUDE", "EXTERNAL_INCLUDE"})
+    base::append(found.include_folders, base::split(environment.get(variable), ";"));
+  for (auto& folder : found.include_folders) folder = base::generic_path(folder);
+  return found;
+}
+
 }  // namespace nvcc_guard::toolkit

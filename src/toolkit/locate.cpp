@@ -35,9 +35,9 @@ std::optional<std::string> as_real_nvcc(const std::string& candidate,
   if (is_this_program(candidate)) return std::nullopt;
   const auto profile = base::join_path(base::folder_of(candidate), "nvcc.profile");
   const auto target = base::follow_links(candidate);
-  if (base::has(kWrappers, base::stem(target))) return std::nullopt;
+  if (base::has(kWrappers, base::lower(base::stem(target)))) return std::nullopt;
   // Toolkits merged from packages are made of links, with a profile of their own beside them.
-  auto path = base::is_regular_file(profile) ? candidate : target;
+  auto path = base::generic_path(base::is_regular_file(profile) ? candidate : target);
   const auto tried = base::split(environment.get(kTriedVariable), "\n");
   return base::has(tried, path) ? std::nullopt : std::optional(std::move(path));
 }
@@ -72,13 +72,21 @@ void add_usual_places(Strings& candidates, const base::Environment& environment)
     candidates.push_back(base::join_path(folder, base::program_name("nvcc")));
   }
   add_roots(candidates, environment, {"CUDAToolkit_ROOT", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"});
-  base::append(candidates, {nvcc_under("/usr/local/cuda"), nvcc_under("/opt/cuda")});
+  if (!base::kIsWindows)
+    base::append(candidates, {nvcc_under("/usr/local/cuda"), nvcc_under("/opt/cuda")});
 }
 
-void add_versioned_toolkits(Strings& candidates) {
-  const auto names = base::list_folder("/usr/local");
+std::string home_of_toolkits(const base::Environment& environment) {
+  if (!base::kIsWindows) return "/usr/local";
+  return base::join_path(environment.get("ProgramFiles"), "NVIDIA GPU Computing Toolkit/CUDA");
+}
+
+void add_versioned_toolkits(Strings& candidates, const base::Environment& environment) {
+  const auto home = home_of_toolkits(environment);
+  const auto names = base::list_folder(home);
   for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    if (name->starts_with("cuda-")) candidates.push_back(nvcc_under("/usr/local/" + *name));
+    if (name->starts_with(base::kIsWindows ? "v" : "cuda-"))
+      candidates.push_back(nvcc_under(base::join_path(home, *name)));
   }
 }
 
@@ -105,7 +113,8 @@ std::optional<std::string> named_nvcc(const std::string& name, std::string_view 
 bool names_a_compiler(const std::string& argument, const base::Environment& environment) {
   if (argument.starts_with('-')) return false;
   const auto name = base::file_name(argument);
-  if (name == base::program_name("nvcc") || name == base::program_name("nvcc-guard")) return true;
+  if (base::is_program_named(name, "nvcc") || base::is_program_named(name, "nvcc-guard"))
+    return true;
   // As in nvcc-12.4; but nvcc_test.cu is an input.
   return name.starts_with("nvcc") &&
          name.find_first_not_of("-.0123456789", 4) == std::string_view::npos &&
@@ -116,7 +125,7 @@ std::string locate(const Hints& hints, const cmdline::Invocation& invocation,
                    const base::Environment& environment) {
   std::optional<std::string> nvcc;
   // A bare "nvcc" only says that we are a launcher.
-  if (!hints.launched.empty() && hints.launched != "nvcc") {
+  if (!hints.launched.empty() && hints.launched != "nvcc" && hints.launched != "nvcc.exe") {
     nvcc = named_nvcc(hints.launched, "the first argument", environment);
   }
   if (!nvcc && !hints.setting.empty()) {
@@ -129,17 +138,18 @@ std::string locate(const Hints& hints, const cmdline::Invocation& invocation,
   add_usual_places(candidates, environment);
   if ((nvcc = first_real(candidates, environment))) return *nvcc;
   candidates.clear();
-  add_versioned_toolkits(candidates);
+  add_versioned_toolkits(candidates, environment);
   if ((nvcc = first_real(candidates, environment))) return *nvcc;
-  throw base::Error(
-      "cannot find nvcc on PATH, in CUDA_HOME or CUDA_PATH, or under /usr/local; install the CUDA "
-      "Toolkit, or set NVCC_GUARD_NVCC to its nvcc");
+  throw base::Error(base::format(
+      "cannot find nvcc on PATH, in CUDA_HOME or CUDA_PATH, or under {}; install the CUDA "
+      "Toolkit, or set NVCC_GUARD_NVCC to its nvcc",
+      home_of_toolkits(environment)));
 }
 
 Strings installed(const base::Environment& environment) {
   Strings candidates;
   add_usual_places(candidates, environment);
-  add_versioned_toolkits(candidates);
+  add_versioned_toolkits(candidates, environment);
   Strings found;
   Strings identities;
   for (const auto& candidate : candidates) {

@@ -13,7 +13,7 @@ constexpr int kCapabilityMinor = 76;
 
 template <class... Parameters>
 bool call_driver(const char* name, Parameters... parameters) {
-  void* function = base::load_function("libcuda.so.1", name);
+  void* function = base::load_function(base::kIsWindows ? "nvcuda.dll" : "libcuda.so.1", name);
   return function != nullptr &&
          reinterpret_cast<int (*)(Parameters...)>(function)(parameters...) == 0;
 }

@@ -21,7 +21,8 @@ std::string_view after(std::string_view text, std::string_view label, std::strin
 Strings folders_in(std::string_view flags) {
   Strings folders;
   for (const auto& word : base::split(flags, "\"")) {
-    const auto folder = word.starts_with("-I") || word.starts_with("-L") ? word.substr(2) : word;
+    auto folder = word.starts_with("-I") || word.starts_with("-L") ? word.substr(2) : word;
+    folder = base::generic_path(base::replace_all(folder, "/LIBPATH:", ""));
     if (base::is_absolute(folder)) folders.push_back(folder);
   }
   return folders;
@@ -72,7 +73,7 @@ class Prober {
 
   std::string ask(Strings arguments) {
     const auto answer = capture(std::move(arguments));
-    return answer.output + answer.errors;
+    return base::as_utf8(answer.output + answer.errors);
   }
 
   // Tools take some flags for a few releases before --help lists them.
@@ -99,8 +100,12 @@ class Prober {
   void find_real_nvcc() {
     const auto plan = ask({nvcc_, "--dryrun", "-ptx", "probe.cu"});
     const auto here = after(plan, "#$ _HERE_=", "\r\n");
-    toolkit_.bin_folder = here.empty() ? base::folder_of(nvcc_) : here;
+    toolkit_.bin_folder = base::generic_path(here.empty() ? base::folder_of(nvcc_) : here);
     toolkit_.include_folders = folders_in(after(plan, "#$ INCLUDES=", "\r\n"));
+    // With no host compiler on PATH, nvcc stops before it says.
+    if (const auto usual = toolkit_.bin_folder + "/../include";
+        here.empty() && base::is_folder(usual))
+      toolkit_.include_folders.push_back(usual);
     base::append(toolkit_.include_folders, folders_in(after(plan, "#$ SYSTEM_INCLUDES=", "\r\n")));
     toolkit_.library_folders = folders_in(after(plan, "#$ LIBRARIES=", "\r\n"));
     if (const auto arch = arch::Arch::parse(after(plan, " -arch compute_", " "))) {

@@ -1,9 +1,7 @@
-#include <csignal>
-
 #include "nvcc_guard/base/codec.hpp"
 #include "nvcc_guard/base/file_streams.hpp"
-#include "nvcc_guard/base/process.hpp"
 #include "nvcc_guard/base/table.hpp"
+#include "nvcc_guard/base/windows_words.hpp"
 #include "support/helpers.hpp"
 
 namespace nvcc_guard::test {
@@ -17,10 +15,6 @@ struct Sample {
   bool operator==(const Sample&) const = default;
   NVCC_GUARD_FIELDS(number, words, digest)
 };
-
-base::Captured run(const Strings& arguments) {
-  return base::run_and_capture({arguments, base::Environment::current()});
-}
 
 }  // namespace
 
@@ -64,25 +58,20 @@ TEST_CASE("a replacement shows only once it is committed") {
   CHECK(base::read_file(path) == "new");
 }
 
-TEST_CASE("removing a tree does not follow links") {
-  const Scratch scratch;
-  const auto kept = scratch.write("kept/file", "x");
-  scratch.write("doomed/file", "x");
-  REQUIRE(base::make_link(scratch.path("kept"), scratch.path("doomed/link")));
-  base::remove_tree(scratch.path("doomed"));
-  CHECK(base::list_folder(scratch.path("")) == Strings{"kept"});
-  CHECK(base::is_regular_file(kept));
-}
-
-TEST_CASE("arguments reach a program as they are") {
-  const auto printed = run({"printf", "[%s]", "", "a b", "$HOME", "\"q\"", "back\\", "*"});
-  CHECK(printed.output == R"([][a b][$HOME]["q"][back\][*])");
-}
-
-TEST_CASE("an exit status is told from a signal") {
-  CHECK(run({"sh", "-c", "exit 9"}).status.code == 9);
-  CHECK(run({"sh", "-c", "kill -9 $$"}).status.signal == SIGKILL);
-  CHECK(base::contains(error_of([] { run({"no-such-program"}); }), "no-such-program"));
+TEST_CASE("words come back from a Windows command line as they were") {
+  // The examples of Microsoft's "Parsing C command-line arguments".
+  CHECK(base::split_windows_words(R"(a\\\b d"e f"g h)") == Strings{R"(a\\\b)", "de fg", "h"});
+  CHECK(base::split_windows_words(R"(a\\\"b c d)") == Strings{R"(a\"b)", "c", "d"});
+  CHECK(base::split_windows_words(R"(a\\\\"b c" d e)") == Strings{R"(a\\b c)", "d", "e"});
+  CHECK(base::split_windows_words(R"(a"b"" c d)") == Strings{R"(ab" c d)"});
+  Random random;
+  for (int round = 0; round < 2000; ++round) {
+    Strings words(random.below(4));
+    for (auto& word : words) {
+      while (!random.one_in(5)) word += random.pick(std::string_view("a \t\\\""));
+    }
+    REQUIRE(base::split_windows_words(base::join_windows_words(words)) == words);
+  }
 }
 
 }  // namespace nvcc_guard::test

@@ -62,16 +62,22 @@ TEST_CASE("a header that appears anywhere earlier ends a snapshot") {
   }
 }
 
-TEST_CASE("a tested header that vanishes, or a dangling link that comes alive, ends a snapshot") {
-  const Project project("#if __has_include(<other.h>) && __has_include(<link.h>)\n");
+TEST_CASE("a tested header that vanishes ends a snapshot") {
+  const Project project("#if __has_include(<other.h>)\n");
+  auto snapshot = project.snapshot();
+  base::remove_file(project.path("early/other.h"));
+  CHECK(cache::verify(snapshot, digest).changed == project.path("early/other.h"));
+}
+
+#ifndef _WIN32
+TEST_CASE("a dangling link that comes alive ends a snapshot") {
+  const Project project("#if __has_include(<link.h>)\n");
   REQUIRE(base::make_link(project.path("src/target.h"), project.path("early/link.h")));
   auto snapshot = project.snapshot();
   project.write("src/target.h", "");
   CHECK(cache::verify(snapshot, digest).changed == project.path("early/link.h"));
-  snapshot = project.snapshot();
-  base::remove_file(project.path("early/other.h"));
-  CHECK(cache::verify(snapshot, digest).changed == project.path("early/other.h"));
 }
+#endif
 
 TEST_CASE("contents decide, and an equal file is read only once more") {
   const Project project;
@@ -111,10 +117,12 @@ TEST_CASE("nothing that changes during a compile gets into a snapshot") {
     base::remove_tree(project.path("late"));
     REQUIRE(base::rename_file(project.path("spare"), project.path("late")));
   }
+#ifndef _WIN32
   SECTION("a folder swapped for a link") {
     base::remove_tree(project.path("late"));
     REQUIRE(base::make_link(project.path("spare"), project.path("late")));
   }
+#endif
   CHECK(std::get<cache::Bypass>(project.take(started)) == cache::Bypass::InputTooNew);
 }
 

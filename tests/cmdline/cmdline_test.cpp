@@ -111,8 +111,9 @@ TEST_CASE("malformed targets are left to nvcc") {
 }
 
 TEST_CASE("options files nest, group by quotes, and take CRLF") {
-  const Files files{
-      {"a", "-DA=\"b c\"\r\n-optf b,c\r\n"}, {"b", "-DE=a\\ b"}, {"c", "-arch\nsm_80"}};
+  const Files files{{"a", "-DA=\"b c\"\r\n-optf b,c\r\n"},
+                    {"b", base::kIsWindows ? "\"-DE=a b\"" : "-DE=a\\ b"},
+                    {"c", "-arch\nsm_80"}};
   const auto invocation = invocation_of("-optf a -DZ", files);
   CHECK(invocation.values("define-macro") == Strings{"A=b c", "E=a b", "Z"});
   CHECK(invocation.last("gpu-architecture") == "sm_80");

@@ -9,7 +9,7 @@ namespace {
 driver::Settings load(const std::string& config, Strings variables = {}) {
   const Scratch scratch;
   scratch.write("nvcc-guard/config.toml", config);
-  variables.push_back("XDG_CONFIG_HOME=" + scratch.path(""));
+  variables.push_back((base::kIsWindows ? "APPDATA=" : "XDG_CONFIG_HOME=") + scratch.path(""));
   return driver::load_settings(base::Environment(variables));
 }
 

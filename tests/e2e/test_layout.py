@@ -1,8 +1,9 @@
 """The rules of docs/architecture.md that no compiler checks."""
 
 import re
+import subprocess
 
-from workspace import ROOT
+from workspace import BIN, ROOT
 
 SOURCES = [*(ROOT / "src").rglob("*.?pp"), *(ROOT / "include").rglob("*.hpp")]
 
@@ -25,6 +26,8 @@ def test_libraries_stay_behind_their_seams():
     posix = r"#include <(unistd|fcntl|dlfcn|dirent|sys/\w+)\.h>"
     outside = [f for f in SOURCES if re.search(posix, f.read_text()) and "_posix." not in f.name]
     assert outside == []
+    windows = r"#include <windows\.h>|system_windows\.hpp"
+    assert all("_windows." in f.name for f in SOURCES if re.search(windows, f.read_text()))
 
 
 def test_docs_list_every_repair():
@@ -42,3 +45,12 @@ def test_docs_list_every_bypass_reason_and_setting():
     keys = re.findall(r'^    \{"(\w+)",', (ROOT / "src/driver/setting_keys.cpp").read_text(), re.M)
     assert len(keys) > 10
     assert [key for key in keys if f"`{key}`" not in (ROOT / "docs/settings.md").read_text()] == []
+
+
+def test_the_wrapper_loads_none_of_the_daemons_libraries():
+    def needed(program):
+        return subprocess.check_output(["objdump", "-p", BIN / program], text=True)
+
+    for library in ("libcurl", "libsqlite3"):
+        assert library in needed("nvcc-guardd")
+        assert library not in needed("nvcc-guard")

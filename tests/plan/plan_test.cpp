@@ -2,6 +2,7 @@
 
 #include "nvcc_guard/plan/dependencies.hpp"
 #include "nvcc_guard/plan/module_id.hpp"
+#include "nvcc_guard/plan/msvc.hpp"
 #include "nvcc_guard/plan/shell_words.hpp"
 #include "support/helpers.hpp"
 
@@ -95,6 +96,37 @@ TEST_CASE("only a module id with a process id is replaced") {
   CHECK_FALSE(plan::stable_module_id("_4dbcb77c_4_e_cu__Z3foov", one));
   CHECK_FALSE(plan::stable_module_id("_4dbcb77c_4_e_cu_step_12", one));
   CHECK_FALSE(plan::stable_module_id("", one));
+}
+
+TEST_CASE("cl's markers give what gcc's flags would") {
+  const auto regions = plan::regions_of(
+      "#line 1 \"a.cu\"\r\n#line 1 \"C:\\\\Windows Kits\\\\io.h\"\r\nx\r\n#line 1 \"d\\\\b.h\"\r\n"
+      "#line 2 \"a.cu\"\r\n#line 7 \"gen.y\"\r\n#line 1 \"d\\\\b.h\"\r\n");
+  CHECK(plan::files_read(regions) == Strings{"a.cu", "C:/Windows Kits/io.h", "d/b.h"});
+  CHECK(regions.at(2).system_header);
+  CHECK(regions.at(4).resumed);
+  CHECK(regions.back().opened);
+}
+
+TEST_CASE("a Windows plan is read through variables, response files and redirections") {
+  const auto plan = plan::parse(
+      "#$ call \"vcvars64.bat\"\r\n#$ ProgramFiles(x86)=P\r\n#$ _HERE_=C:\\b\r\n"
+      "#$ _WIN_PLATFORM_=x64\r\n#$ CICC_PATH=C:\\a b\r\na.cu\r\n"
+      "#$ resource file T/1.res: [-D \"Q=\\\"5%\\\"\" -E -TP -FI \"r.h\" \"a.cu\"]\r\n"
+      "#$ cl.exe /std:c++17 @\"T/1.res\" > \"T/a.ii\" \r\n"
+      "#$ \"\"%CICC_PATH%\\cicc\" -arch compute_75 \"T\\a.ii\" -o \"T/a.ptx\"\"\r\n"
+      "#$ erase T/x y\r\n#$ nvlink -optf \"T/2.optf\"\r\n#$ anything | else\r\n",
+      {});
+  REQUIRE(plan);
+  CHECK(plan->environment.get("ProgramFiles(x86)") == "P");
+  CHECK(plan->nvcc_finishes);
+  const auto& steps = plan->units.at(0).steps;
+  CHECK(steps.at(1).arguments.front() == "C:/a b/cicc");
+  CHECK(steps.at(1).inputs == Strings{"T/a.ii"});
+  const auto command = plan::to_msvc(steps.at(0).arguments);
+  CHECK(command.words ==
+        Strings{"cl.exe", "/std:c++17", "-D", "Q=\"5%\"", "-E", "-TP", "-FI", "r.h", "a.cu"});
+  CHECK(command.output == "T/a.ii");
 }
 
 }  // namespace nvcc_guard::test

@@ -24,6 +24,7 @@ TEST_CASE("the catalogue gives each old toolkit's floor and ceiling") {
   CHECK(range(11, 8) == std::pair(35, 90));
 }
 
+#ifndef _WIN32
 TEST_CASE("the real host compiler's parts and folders are found") {
   const Scratch scratch;
   const auto compiler = toolkit::probe_host_compiler(
@@ -38,5 +39,7 @@ TEST_CASE("the real host compiler's parts and folders are found") {
   CHECK_FALSE(
       toolkit::probe_host_compiler({"true"}, base::Environment::current(), scratch.path("")));
 }
+
+#endif
 
 }  // namespace nvcc_guard::test

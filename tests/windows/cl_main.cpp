@@ -70,7 +70,7 @@ int wmain(int count, wchar_t** arguments) {
 
   // A test can hold a compile here.
   const auto gate = variable(L"STAND_IN_GATE");
-  if (!gate.empty() && line.find(L"cudafe1.cpp") != std::wstring::npos) {
+  if (!gate.empty() && !preprocesses) {
     std::filesystem::create_directory(gate);
     Sleep(60'000);
   }

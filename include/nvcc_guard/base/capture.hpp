@@ -3,6 +3,7 @@
 
 #include <future>
 #include <string>
+#include "nvcc_guard/base/platform.hpp"
 
 namespace nvcc_guard::base {
 
@@ -23,8 +24,8 @@ class Capture {
  private:
   bool open_terminal();
 
-  int reading_end_ = -1;
-  int writing_end_ = -1;
+  Handle reading_end_ = -1;
+  Handle writing_end_ = -1;
   std::string path_;
   std::future<std::string> terminal_text_;
 };

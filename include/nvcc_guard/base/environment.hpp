@@ -20,6 +20,8 @@ class Environment {
   std::string get(std::string_view name) const { return find(name).value_or(""); }
   void set(std::string_view name, std::string_view value);
   void unset(std::string_view name);
+  // For the programs that are started in it.
+  void set_temporary_folder(const std::string& folder);
   // Each is NAME=value.
   const Strings& entries() const { return entries_; }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "nvcc_guard/base/platform.hpp"
 
 namespace nvcc_guard::base {
 
@@ -20,7 +21,7 @@ class InputFile {
   std::optional<std::string_view> read(std::string& buffer, std::size_t offset = 0) const;
 
  private:
-  int handle_;
+  Handle handle_;
 };
 
 // Readers see the old file until commit, and then the whole new one. Links and devices cannot be
@@ -38,7 +39,7 @@ class ReplacementFile {
  private:
   std::string path_;
   std::string temporary_;
-  int handle_ = -1;
+  Handle handle_ = -1;
   bool replaces_ = false;
   bool failed_ = false;
 };

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "nvcc_guard/base/digest.hpp"
+#include "nvcc_guard/base/platform.hpp"
 #include "nvcc_guard/base/strings.hpp"
 
 namespace nvcc_guard::base {
@@ -59,6 +60,7 @@ bool create_new_file(const std::string& path, std::string_view content);
 void remove_file(const std::string& path);
 void remove_tree(const std::string& path);
 bool rename_file(const std::string& from, const std::string& to);
+// On Windows only to a folder, as a junction, which needs no privilege.
 bool make_link(const std::string& target, const std::string& path);
 // Makes the folder and its parents, with the usual permissions.
 bool make_folders(const std::string& path);
@@ -78,7 +80,11 @@ class OpenFolder {
   std::string short_path(std::string_view name) const;
 
  private:
-  int handle_;
+#ifdef _WIN32
+  std::string path_;
+#else
+  Handle handle_;
+#endif
 };
 
 // A private folder that is removed, with its contents, by the destructor.
@@ -107,7 +113,7 @@ class FileLock {
   bool try_lock() const;
 
  private:
-  int handle_;
+  Handle handle_;
 };
 
 }  // namespace nvcc_guard::base

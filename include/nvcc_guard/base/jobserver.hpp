@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "nvcc_guard/base/platform.hpp"
 
 namespace nvcc_guard::base {
 
@@ -23,7 +24,9 @@ class Jobserver {
   void release();
 
  private:
-  int handle_ = -1;
+  static Handle connect(const std::string& address);
+
+  Handle handle_ = -1;
   std::optional<int> job_limit_;
   std::string tokens_;
 };

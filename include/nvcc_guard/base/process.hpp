@@ -5,6 +5,7 @@
 #include <string>
 
 #include "nvcc_guard/base/environment.hpp"
+#include "nvcc_guard/base/platform.hpp"
 #include "nvcc_guard/base/strings.hpp"
 
 namespace nvcc_guard::base {
@@ -47,7 +48,11 @@ class Child {
   int id() const { return id_; }
 
  private:
-  int id_;
+  int id_ = 0;
+#ifdef _WIN32
+  Handle process_ = -1;
+  Handle job_ = -1;
+#endif
   std::mutex mutex_;
   bool reaped_ = false;
 };

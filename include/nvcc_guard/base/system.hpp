@@ -48,6 +48,11 @@ std::string user_cache_folder(const Environment& environment);
 std::optional<std::string> user_config_folder(const Environment& environment);
 std::optional<std::string> system_config_folder(const Environment& environment);
 
+// As UTF-8, with the program's name first.
+Strings program_arguments(int count, char** arguments);
+// For what nvcc and cl print on Windows, which is in the system's code page.
+std::string as_utf8(std::string_view text);
+
 enum class Stream { Output, Errors };
 // Returns whether all of it was written.
 bool print(Stream stream, std::string_view text);

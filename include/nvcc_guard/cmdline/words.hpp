@@ -18,7 +18,7 @@ struct Word {
 
 // Each returns nothing for a quote that is not closed.
 
-// Double quotes group and vanish, and a backslash escapes.
+// Double quotes group and vanish, and a backslash escapes; on Windows, only a quote.
 std::optional<std::vector<Word>> split_options_file(std::string_view text);
 // NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS: quotes group, but stay in the word.
 std::optional<std::vector<Word>> split_flags_variable(std::string_view text);

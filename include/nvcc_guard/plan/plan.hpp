@@ -53,6 +53,8 @@ struct Step {
   Strings program_question{};
   // An input that the step can start without. It is not among `inputs`.
   std::string late_input{};
+  // Set where the step is nvcc itself, which makes the plan's anew.
+  std::optional<base::Environment> own_environment{};
 
   // The word after the last `flag`, or what follows its "=".
   std::optional<std::string> option(std::string_view flag) const;
@@ -93,6 +95,8 @@ struct Unit {
 struct Plan {
   // nvcc's own warnings about the command.
   std::string warnings;
+  // On Windows they go to standard output, with the name of each source.
+  std::string notices;
   // The variables that nvcc prints under -v.
   std::string preamble;
   // What the steps run in.
@@ -102,6 +106,8 @@ struct Plan {
   std::vector<Unit> units;
   // The host link and what follows it, which are never cached.
   std::vector<Step> finish;
+  // On Windows, nvcc itself is to be given the units' objects for that.
+  bool nvcc_finishes = false;
 };
 
 // Reads the text of `nvcc --dryrun`, and fails on anything that it does not understand.

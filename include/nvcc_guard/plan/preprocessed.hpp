@@ -18,6 +18,8 @@ struct Region {
   std::int64_t first_line = 0;
   // The preprocessor has just opened the file.
   bool opened = false;
+  // It has just come back to it.
+  bool resumed = false;
   bool system_header = false;
 };
 

@@ -35,6 +35,10 @@ std::optional<HostCompiler> recall_host_compiler(const Strings& compiler,
                                                  const std::string& scratch,
                                                  const std::string& memo_folder);
 
+// cl.exe has no such -v, and needs none: its parts lie beside it.
+std::optional<HostCompiler> describe_msvc(const Strings& compiler,
+                                          const base::Environment& environment);
+
 // Reads the text of `gcc -v -c`. Programs are left as it names them.
 std::optional<HostCompiler> parse_verbose_compile(std::string_view text);
 

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "nvcc_guard/base/environment.hpp"
+#include "nvcc_guard/base/platform.hpp"
 
 namespace nvcc_guard::toolkit {
 
 #ifdef _WIN32
 constexpr std::string_view kDefaultHostCompiler = "cl";
 #else
-constexpr std::string_view kDefaultHostCompiler = "gcc";
+constexpr std::string_view kDefaultHostCompiler = base::kIsWindows ? "cl" : "gcc";
 #endif
 
 struct HostLimit {

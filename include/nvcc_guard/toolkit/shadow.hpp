@@ -10,6 +10,9 @@
 
 namespace nvcc_guard::toolkit {
 
+// On Windows, beside the shadow's nvcc.exe: where this program is.
+constexpr std::string_view kWrapperNote = ".nvcc-guard-program-1";
+
 // Makes it in `parent`, or brings it up to date, and returns its root. Throws Error if it cannot.
 std::string make_shadow(const std::string& nvcc, const Toolkit& toolkit, const std::string& parent);
 

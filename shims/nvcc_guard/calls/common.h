@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // For the rewritten calls of db/changed_calls.table.
 #ifndef NVCC_GUARD_CALLS_COMMON_H
 #define NVCC_GUARD_CALLS_COMMON_H
@@ -8,19 +10,19 @@ __NVCC_GUARD_DECLARE_WRITE;
 
 // Instantiating a graph no longer names a node or writes a log. Returns the flags to use.
 __NVCC_GUARD_LOCAL unsigned long long __nvcc_guard_no_log(void* __node, char* __log,
-                                                          __SIZE_TYPE__ __size) {
+                                                          __NVCC_GUARD_SIZE __size) {
   if (__node) *(void**)__node = 0;
   if (__log && __size) *__log = 0;
   return 0;
 }
 
 // The old value for an error that is not about one copy of the batch.
-__NVCC_GUARD_LOCAL void __nvcc_guard_no_index(__SIZE_TYPE__* __index) {
-  if (__index) *__index = (__SIZE_TYPE__)-1;
+__NVCC_GUARD_LOCAL void __nvcc_guard_no_index(__NVCC_GUARD_SIZE* __index) {
+  if (__index) *__index = (__NVCC_GUARD_SIZE)-1;
 }
 
-__NVCC_GUARD_LOCAL __SIZE_TYPE__* __nvcc_guard_any_index(void) {
-  static __thread __SIZE_TYPE__ __index;
+__NVCC_GUARD_LOCAL __NVCC_GUARD_SIZE* __nvcc_guard_any_index(void) {
+  static __NVCC_GUARD_THREAD __NVCC_GUARD_SIZE __index;
   return &__index;
 }
 
@@ -29,7 +31,7 @@ __NVCC_GUARD_LOCAL __SIZE_TYPE__* __nvcc_guard_any_index(void) {
 __NVCC_GUARD_LOCAL void __nvcc_guard_nothing(const void* __parameters) {
   if (!__parameters) return;
   __NVCC_GUARD_COMPLAIN("a call passes parameters that its CUDA toolkit does not have");
-  __builtin_abort();
+  __NVCC_GUARD_LIBC(abort)();
 }
 
 #ifdef __cplusplus
@@ -46,7 +48,7 @@ __NVCC_GUARD_LOCAL void __nvcc_guard_nothing(const void* __parameters) {
 #define __NVCC_GUARD_LOCATIONS(api, Location, Kind)                                               \
   __NVCC_GUARD_LOCAL Location __nvcc_guard_##api##_location_of_number(int __device) {             \
     Location __place;                                                                             \
-    __builtin_memset(&__place, 0, sizeof __place);                                                \
+    __NVCC_GUARD_LIBC(memset)(&__place, 0, sizeof __place);                                       \
     __place.type = (Kind)(__device == -1 ? 2 : 1);                                                \
     __place.id = __device == -1 ? 0 : __device;                                                   \
     return __place;                                                                               \
@@ -67,7 +69,7 @@ __NVCC_GUARD_LOCAL void __nvcc_guard_nothing(const void* __parameters) {
                                                         Node* __node, Result* __result) {       \
     Report __report;                                                                            \
     Status __status;                                                                            \
-    __builtin_memset(&__report, 0, sizeof __report);                                            \
+    __NVCC_GUARD_LIBC(memset)(&__report, 0, sizeof __report);                                   \
     __status = update(__executable, __graph, &__report);                                        \
     if (__node) *__node = __report.errorNode;                                                   \
     if (__result) *__result = __report.result;                                                  \

@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 #ifndef NVCC_GUARD_CALLS_DRIVER_H
 #define NVCC_GUARD_CALLS_DRIVER_H
 #include "common.h"

@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // The C forms of the calls.
 #ifndef NVCC_GUARD_TEXTURES_API_H
 #define NVCC_GUARD_TEXTURES_API_H

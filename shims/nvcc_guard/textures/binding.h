@@ -1,7 +1,9 @@
 // Binding one reference in one context.
 #ifndef NVCC_GUARD_TEXTURES_BINDING_H
 #define NVCC_GUARD_TEXTURES_BINDING_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 #include "driver.h"
 #include "registry.h"
 
@@ -29,8 +31,8 @@ static inline bool is_current(const __nvcc_guard_binding& __binding,
                               const textureReference& __texture) {
   return __binding.__kind == __nvcc_guard_unbind ||
          (__binding.__is_applied &&
-          __builtin_memcmp(&__binding.__applied, &__texture,
-                           __builtin_offsetof(textureReference, __cudaReserved)) == 0);
+          __NVCC_GUARD_LIBC(memcmp)(&__binding.__applied, &__texture,
+                                    __builtin_offsetof(textureReference, __cudaReserved)) == 0);
 }
 
 static inline cudaError_t read_format(const cudaChannelFormatDesc* __format, plane& __result) {

@@ -1,7 +1,9 @@
 // texture<> and surface<>, and the C++ forms of the calls.
 #ifndef NVCC_GUARD_TEXTURES_CLASSES_H
 #define NVCC_GUARD_TEXTURES_CLASSES_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 #include "api.h"
 
 #if !defined(__CUDACC__)

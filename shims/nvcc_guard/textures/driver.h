@@ -2,7 +2,9 @@
 // needs no -lcuda, and declared here, since a project may have a cuda.h of its own.
 #ifndef NVCC_GUARD_TEXTURES_DRIVER_H
 #define NVCC_GUARD_TEXTURES_DRIVER_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 #include "../prelude.h"
 
 __NVCC_GUARD_DECLARE_WRITE;

@@ -1,7 +1,9 @@
 // Reading a texture reference. The compiler's handler takes one where it takes a texture object.
 #ifndef NVCC_GUARD_TEXTURES_FETCH_H
 #define NVCC_GUARD_TEXTURES_FETCH_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 #include "classes.h"
 
 namespace __nvcc_guard {

@@ -1,7 +1,9 @@
 // What nvcc's generated code calls in this file: once for each reference, and before each launch.
 #ifndef NVCC_GUARD_TEXTURES_REGISTRATION_H
 #define NVCC_GUARD_TEXTURES_REGISTRATION_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 #include "binding.h"
 
 namespace __nvcc_guard {
@@ -26,7 +28,7 @@ static inline cudaError_t binding_here(__nvcc_guard_reference& __reference,
                                                                             __reference.__name);
   // The compiler leaves out those that no kernel uses.
   if (__status != cudaSuccess && __status != cudaErrorSymbolNotFound) return __status;
-  __binding = static_cast<__nvcc_guard_binding*>(__builtin_calloc(1, sizeof *__binding));
+  __binding = static_cast<__nvcc_guard_binding*>(__NVCC_GUARD_LIBC(calloc)(1, sizeof *__binding));
   if (!__binding) return cudaErrorMemoryAllocation;
   __binding->__context = __context;
   __binding->__handle = __handle;
@@ -70,7 +72,7 @@ static inline void enlist(const void* __variable, const void* __name, bool __is_
   if (__is_extern) return;
 #endif
   __nvcc_guard_reference* __reference =
-      static_cast<__nvcc_guard_reference*>(__builtin_calloc(1, sizeof *__reference));
+      static_cast<__nvcc_guard_reference*>(__NVCC_GUARD_LIBC(calloc)(1, sizeof *__reference));
   if (!__reference) return;
   __reference->__variable = __variable;
   __reference->__name = static_cast<const char*>(__name);
@@ -80,7 +82,8 @@ static inline void enlist(const void* __variable, const void* __name, bool __is_
   __reference->__serve = serve;
   if (!__is_surface) {
     const __nvcc_guard_link __link = {__variable, __reference};
-    __builtin_memcpy(((textureReference*)__variable)->__cudaReserved, &__link, sizeof __link);
+    __NVCC_GUARD_LIBC(memcpy)
+    (((textureReference*)__variable)->__cudaReserved, &__link, sizeof __link);
   }
   __nvcc_guard_lock();
   __reference->__next = __nvcc_guard_references;
@@ -89,7 +92,18 @@ static inline void enlist(const void* __variable, const void* __name, bool __is_
 }
 
 // The list may outlive this file's library.
-__attribute__((__destructor__)) static void delist() {
+#ifdef _MSC_VER
+static void delist();
+namespace {
+struct at_unloading {
+  ~at_unloading() { delist(); }
+} delisting;
+}  // namespace
+#else
+__attribute__((__destructor__)) static void delist();
+#endif
+
+static void delist() {
   __nvcc_guard_lock();
   for (__nvcc_guard_reference** __place = &__nvcc_guard_references; *__place;) {
     __nvcc_guard_reference* __reference = *__place;
@@ -99,14 +113,14 @@ __attribute__((__destructor__)) static void delist() {
     }
     *__place = __reference->__next;
     if (!__reference->__is_surface) {
-      __builtin_memset(((textureReference*)__reference->__variable)->__cudaReserved, 0,
-                       sizeof(__nvcc_guard_link));
+      __NVCC_GUARD_LIBC(memset)
+      (((textureReference*)__reference->__variable)->__cudaReserved, 0, sizeof(__nvcc_guard_link));
     }
     while (__nvcc_guard_binding* __binding = __reference->__bindings) {
       __reference->__bindings = __binding->__next;
-      __builtin_free(__binding);
+      __NVCC_GUARD_LIBC(free)(__binding);
     }
-    __builtin_free(__reference);
+    __NVCC_GUARD_LIBC(free)(__reference);
   }
   __nvcc_guard_unlock(cudaSuccess);
 }
@@ -116,29 +130,31 @@ __attribute__((__destructor__)) static void delist() {
 extern "C" {
 
 // The third parameter of both is the name in the module, whatever its type says.
-__attribute__((__used__)) static void __cudaRegisterTexture(void**,
-                                                            const textureReference* __texture,
-                                                            const void** __name, const char*, int,
-                                                            int __reads_normalized,
-                                                            int __is_extern) {
+__NVCC_GUARD_KEPT static void __cudaRegisterTexture(void**, const textureReference* __texture,
+                                                    const void** __name, const char*, int,
+                                                    int __reads_normalized, int __is_extern) {
   __nvcc_guard::enlist(__texture, __name, false, __reads_normalized, __is_extern);
 }
 
-__attribute__((__used__)) static void __cudaRegisterSurface(void**,
-                                                            const surfaceReference* __surface,
-                                                            const void** __name, const char*, int,
-                                                            int __is_extern) {
+__NVCC_GUARD_KEPT static void __cudaRegisterSurface(void**, const surfaceReference* __surface,
+                                                    const void** __name, const char*, int,
+                                                    int __is_extern) {
   __nvcc_guard::enlist(__surface, __name, true, 0, __is_extern);
 }
 
+#ifdef _MSC_VER
+#pragma comment(linker, "/alternatename:__nvcc_guard_real_pop=__cudaPopCallConfiguration")
+#pragma comment(linker, "/include:__cudaPopCallConfiguration")
+cudaError_t __nvcc_guard_real_pop(dim3*, dim3*, size_t*, void*);
+#else
 cudaError_t __nvcc_guard_real_pop(dim3*, dim3*, size_t*,
                                   void*) __asm__("__cudaPopCallConfiguration");
+#endif
 
 // The host's compile has this in place of the name above, so each kernel's stub calls it.
-__attribute__((__used__)) static cudaError_t __nvcc_guard_pop_configuration(dim3* __grid,
-                                                                            dim3* __block,
-                                                                            size_t* __shared_bytes,
-                                                                            void* __stream) {
+__NVCC_GUARD_KEPT static cudaError_t __nvcc_guard_pop_configuration(dim3* __grid, dim3* __block,
+                                                                    size_t* __shared_bytes,
+                                                                    void* __stream) {
   const cudaError_t __status = __nvcc_guard_real_pop(__grid, __block, __shared_bytes, __stream);
   // An empty grid fails the launch in the runtime's eyes too.
   if (__nvcc_guard_before_launch() != cudaSuccess) __grid->x = 0;

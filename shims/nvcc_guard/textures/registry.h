@@ -1,4 +1,6 @@
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 // The process's references. Each is served by the file that defines it, since only that file's
 // runtime knows its module. Objects and libraries of different releases share these structs and
 // variables, so a change of layout needs new names.
@@ -69,20 +71,30 @@ struct __nvcc_guard_reference {
   struct __nvcc_guard_binding* __bindings;
 };
 
-__NVCC_GUARD_SHARED struct __nvcc_guard_reference* __nvcc_guard_references;
-__NVCC_GUARD_SHARED char __nvcc_guard_references_busy;
+__NVCC_GUARD_SHARED struct __nvcc_guard_reference* __nvcc_guard_references = 0;
+__NVCC_GUARD_SHARED char __nvcc_guard_references_busy = 0;
 // The runtime has no call that sets its last error.
-__NVCC_GUARD_SHARED __thread cudaError_t __nvcc_guard_last_error;
+__NVCC_GUARD_SHARED __NVCC_GUARD_THREAD cudaError_t __nvcc_guard_last_error = cudaSuccess;
 
+#ifdef _MSC_VER
+extern "C" char _InterlockedExchange8(char volatile*, char);
+#pragma intrinsic(_InterlockedExchange8)
+extern "C" __declspec(dllimport) int __stdcall SwitchToThread(void);
+#define __nvcc_guard_yield SwitchToThread
+#define __NVCC_GUARD_SET(flag) _InterlockedExchange8(flag, 1)
+#define __NVCC_GUARD_CLEAR(flag) _InterlockedExchange8(flag, 0)
+#else
 extern int __nvcc_guard_yield(void) __asm__("sched_yield");
+#define __NVCC_GUARD_SET(flag) __atomic_test_and_set(flag, __ATOMIC_ACQUIRE)
+#define __NVCC_GUARD_CLEAR(flag) __atomic_clear(flag, __ATOMIC_RELEASE)
+#endif
 
 __NVCC_GUARD_LOCAL void __nvcc_guard_lock(void) {
-  while (__atomic_test_and_set(&__nvcc_guard_references_busy, __ATOMIC_ACQUIRE))
-    __nvcc_guard_yield();
+  while (__NVCC_GUARD_SET(&__nvcc_guard_references_busy)) __nvcc_guard_yield();
 }
 
 __NVCC_GUARD_LOCAL cudaError_t __nvcc_guard_unlock(cudaError_t __status) {
-  __atomic_clear(&__nvcc_guard_references_busy, __ATOMIC_RELEASE);
+  __NVCC_GUARD_CLEAR(&__nvcc_guard_references_busy);
   if (__status != cudaSuccess) __nvcc_guard_last_error = __status;
   return __status;
 }
@@ -101,7 +113,7 @@ __NVCC_GUARD_LOCAL struct __nvcc_guard_reference* __nvcc_guard_find_texture(
   struct __nvcc_guard_reference* __listed = __nvcc_guard_find(__texture, 0);
   struct __nvcc_guard_link __link;
   if (__listed || !__texture) return __listed;
-  __builtin_memcpy(&__link, __texture->__cudaReserved, sizeof __link);
+  __NVCC_GUARD_LIBC(memcpy)(&__link, __texture->__cudaReserved, sizeof __link);
   return __link.__texture == __texture ? __link.__reference : 0;
 }
 
@@ -114,7 +126,7 @@ __NVCC_GUARD_LOCAL cudaError_t __nvcc_guard_look_up(const void** __variable, con
   __found = __nvcc_guard_find(__symbol, __is_surface);
   for (__one = __nvcc_guard_references; __symbol && __one && !__found; __one = __one->__next) {
     if (__one->__is_surface == __is_surface && !__one->__follows &&
-        __builtin_strcmp(__one->__name, (const char*)__symbol) == 0) {
+        __NVCC_GUARD_LIBC(strcmp)(__one->__name, (const char*)__symbol) == 0) {
       __found = __one;
     }
   }
@@ -145,12 +157,13 @@ __NVCC_GUARD_LOCAL cudaError_t __nvcc_guard_ask(const void* __variable,
   __asked->__follows = 0;
   for (__one = __nvcc_guard_references; __one && __status == cudaSuccess; __one = __one->__next) {
     if (!__one->__follows || __one->__is_surface != __is_surface ||
-        __builtin_strcmp(__one->__name, __asked->__name) != 0) {
+        __NVCC_GUARD_LIBC(strcmp)(__one->__name, __asked->__name) != 0) {
       continue;
     }
     if (!__is_surface) {
-      __builtin_memcpy((void*)__one->__variable, __variable,
-                       __builtin_offsetof(struct textureReference, __cudaReserved));
+      __NVCC_GUARD_LIBC(memcpy)
+      ((void*)__one->__variable, __variable,
+       __builtin_offsetof(struct textureReference, __cudaReserved));
     }
     __status = __one->__serve(__one, &__request);
   }

@@ -1,7 +1,9 @@
 // Reading and writing a surface reference. Any type of 1, 2, 4, 8 or 16 bytes goes as its bytes.
 #ifndef NVCC_GUARD_TEXTURES_SURFACE_ACCESS_H
 #define NVCC_GUARD_TEXTURES_SURFACE_ACCESS_H
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 #include "fetch.h"
 
 namespace __nvcc_guard {

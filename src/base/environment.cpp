@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "nvcc_guard/base/environment.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/path.hpp"
@@ -8,16 +6,12 @@ namespace nvcc_guard::base {
 namespace {
 
 bool defines(std::string_view entry, std::string_view name) {
-  return entry.size() > name.size() && entry[name.size()] == '=' && entry.starts_with(name);
+  return entry.size() > name.size() && entry[name.size()] == '=' &&
+         (kIsWindows ? lower(entry.substr(0, name.size())) == lower(name)
+                     : entry.starts_with(name));
 }
 
 }  // namespace
-
-Environment Environment::current() {
-  Strings entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
-  return Environment(std::move(entries));
-}
 
 std::optional<std::string> Environment::find(std::string_view name) const {
   for (const auto& entry : entries_) {
@@ -35,14 +29,23 @@ void Environment::unset(std::string_view name) {
   std::erase_if(entries_, [&](const std::string& entry) { return defines(entry, name); });
 }
 
+void Environment::set_temporary_folder(const std::string& folder) {
+  for (const auto& name : kIsWindows ? Strings{"TEMP", "TMP"} : Strings{"TMPDIR"})
+    set(name, native_path(folder));
+}
+
 Strings Environment::search_path() const {
+  if (kIsWindows)
+    return split(generic_path(replace_all(get("PATH"), "\"", "")), kPathListSeparator);
   return split(find("PATH").value_or("/usr/local/bin:/usr/bin:/bin"), kPathListSeparator);
 }
 
 std::optional<std::string> Environment::find_program(const std::string& name) const {
-  if (has_folder(name)) return is_program(name) ? std::optional(name) : std::nullopt;
-  for (const auto& folder : search_path()) {
-    if (auto path = join_path(folder, name); is_program(path)) return path;
+  static const auto kEndings = kIsWindows ? Strings{"", ".exe", ".bat", ".cmd"} : Strings{""};
+  for (const auto& folder : has_folder(name) ? Strings{""} : search_path()) {
+    for (const auto& ending : kEndings) {
+      if (auto path = join_path(folder, name + ending); is_program(path)) return path;
+    }
   }
   return std::nullopt;
 }

@@ -1,0 +1,26 @@
+// The steps of cl.exe. A plan spells them as gcc's, with -o, -x and -include, so that everything
+// between the dry run and the process has one form to deal with.
+#pragma once
+
+#include "nvcc_guard/plan/plan.hpp"
+
+namespace nvcc_guard::plan {
+
+bool is_msvc(std::string_view program);
+inline bool is_msvc(const Step& step) {
+  return !step.arguments.empty() && is_msvc(step.arguments.front());
+}
+
+// `output` is where nvcc redirects the command's standard output, if anywhere.
+Strings from_msvc(const Strings& words, const std::string& output);
+
+struct MsvcCommand {
+  Strings words;
+  std::string output{};
+  // cl prints its name.
+  std::string source{};
+};
+
+MsvcCommand to_msvc(const Strings& arguments);
+
+}  // namespace nvcc_guard::plan

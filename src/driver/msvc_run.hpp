@@ -1,0 +1,15 @@
+// Running a step of cl.exe.
+#pragma once
+
+#include "job.hpp"
+
+namespace nvcc_guard::driver {
+
+// Gives the command cl's own spelling, through a response file in `folder` if it is long. Returns
+// the line with which cl will name its source.
+std::string adapt_for_msvc(base::Command& command, const std::string& folder);
+
+// cl prints its errors on either stream. Afterwards they are all errors, without that line.
+void tidy_msvc_output(cache::Transcript& transcript, const std::string& source_line);
+
+}  // namespace nvcc_guard::driver

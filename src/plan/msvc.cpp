@@ -1,0 +1,58 @@
+#include "nvcc_guard/plan/msvc.hpp"
+
+#include "nvcc_guard/base/path.hpp"
+
+namespace nvcc_guard::plan {
+
+bool is_msvc(std::string_view program) {
+  const auto name = base::lower(base::file_name(program));
+  return name == "cl.exe" || name == "cl";
+}
+
+Strings from_msvc(const Strings& words, const std::string& output) {
+  Strings arguments{words.front()};
+  auto product = output;
+  for (auto word = words.begin() + 1; word != words.end(); ++word) {
+    const bool after_phase = *(word - 1) == "-E" || *(word - 1) == "-c";
+    if (word->starts_with("-Fo") && product.empty()) {
+      product = word->substr(3);
+    } else if (after_phase && (*word == "-TP" || *word == "-TC")) {
+      base::append(arguments, {"-x", *word == "-TP" ? "c++" : "c"});
+    } else if (word->starts_with("/std:c++") && word == words.begin() + 1) {
+      arguments.push_back("-std=" + word->substr(5));
+    } else {
+      arguments.push_back(*word == "-FI" ? "-include" : *word);
+    }
+  }
+  if (!product.empty()) base::append(arguments, {"-o", product});
+  return arguments;
+}
+
+MsvcCommand to_msvc(const Strings& arguments) {
+  MsvcCommand command{{arguments.front()}};
+  auto& words = command.words;
+  const auto output = std::find(arguments.rbegin(), arguments.rend(), "-o");
+  const auto end = output == arguments.rend() ? arguments.end() : output.base() - 1;
+  command.source = *(end - 1);
+  if (end + 1 < arguments.end()) {
+    base::has(arguments, "-E") ? void(command.output = *(end + 1))
+                               : words.push_back("-Fo" + *(end + 1));
+  }
+  Strings searched_last;
+  for (auto word = arguments.begin() + 1; word < end - 1; ++word) {
+    if (*word == "-x") {
+      words.emplace_back(*++word == "c" ? "-TC" : "-TP");
+    } else if (*word == "-idirafter") {
+      searched_last.push_back("-I" + *++word);
+    } else if (word->starts_with("-std=") && base::contains(*word, "++")) {
+      words.push_back("/std:c" + word->substr(word->find("++")));
+    } else {
+      words.push_back(*word == "-include" ? "-FI" : *word);
+    }
+  }
+  base::append(words, searched_last);
+  words.push_back(command.source);
+  return command;
+}
+
+}  // namespace nvcc_guard::plan

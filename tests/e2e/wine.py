@@ -1,0 +1,96 @@
+"""A workspace whose programs are Windows's. nvcc and its tools are real; cl.exe is a stand-in."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from workspace import ROOT, Workspace, need
+
+DOWNLOADS = Path(os.environ.get("NVCC_GUARD_TEST_WINDOWS", "/none"))
+BUILD = Path(os.environ.get("NVCC_GUARD_TEST_WINDOWS_BUILD", ROOT / "build/windows"))
+CUDA = DOWNLOADS / "wheels/nvidia/cu13"
+WINE = {"WINEPREFIX": str(DOWNLOADS / "prefix"), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
+HEADERS = """assert.h cmath crtdefs.h cstdarg cstdio cstdlib cstring ctype.h limits.h math.h new
+stddef.h stdint.h stdio.h stdlib.h string.h time.h utility"""
+
+
+def windows_path(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+def boot():
+    """Its services would otherwise start with each test, and hold that test's streams."""
+    if not (CUDA.exists() and (BUILD / "bin/nvcc-guard.exe").exists()):
+        pytest.skip("./dev test installs wine and builds for Windows")
+    quiet = {"env": os.environ | WINE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    (DOWNLOADS / "prefix").mkdir(exist_ok=True)
+    with open(DOWNLOADS / "boot.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run([need("wineserver"), "-p120"], **quiet)
+        subprocess.run([need("wine"), "cmd", "/c", "exit"], check=True, **quiet)
+
+
+class WindowsWorkspace(Workspace):
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.program = BUILD / "bin/nvcc-guard.exe"
+        self.real_nvcc = CUDA / "bin/nvcc.exe"
+        # nvcc knows cl.exe by the folders around it.
+        self.studio = folder / "Visual Studio/VC"
+        tools = self.studio / "Tools/MSVC/14.40"
+        for part in (tools / "bin/Hostx64/x64", tools / "include", self.studio / "Auxiliary/Build"):
+            part.mkdir(parents=True)
+        for name in ("vcvarsall.bat", "vcvars64.bat"):
+            (self.studio / "Auxiliary/Build" / name).write_text("@rem\n")
+        self.cl = shutil.copy(BUILD / "tests/cl.exe", tools / "bin/Hostx64/x64")
+        for name in HEADERS.split():
+            (tools / "include" / name).write_text("#include <corecrt.h>\n")
+        shutil.copy(ROOT / "tests/windows/include/corecrt.h", tools / "include")
+
+        self.folders = [tools / "bin/Hostx64/x64", DOWNLOADS / "libs/Library/bin"]
+        self.env |= WINE | {
+            "NVCC_GUARD_DIR": windows_path(self.state),
+            "CUDA_PATH": windows_path(CUDA),
+            "INCLUDE": windows_path(tools / "include"),
+            "STAND_IN_CLANG": windows_path(DOWNLOADS / "wheels/ziglang/zig.exe"),
+            "WINEPATH": ";".join(map(windows_path, self.folders)),
+        }
+
+    def wine(self, *command, ok=True, cwd=".", **changes):
+        # Into files, since a daemon that wine starts keeps the streams of its first process.
+        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+            done = subprocess.run(
+                ["wine", *command],
+                cwd=self.path / cwd,
+                env=self.environment(changes),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=errors,
+                timeout=600,
+            )
+            output.seek(0), errors.seek(0)
+            done.stdout, done.stderr = (f.read().decode(errors="replace") for f in (output, errors))
+        assert ok is None or (done.returncode == 0) == ok, done.stdout + done.stderr
+        return done
+
+    def guard(self, *arguments, **options):
+        return self.wine(self.program, *arguments, **options)
+
+    def nvcc(self, *arguments, **options):
+        return self.wine(self.real_nvcc, *arguments, **options)
+
+    def processes(self, name):
+        """Of this workspace, by their Linux ids."""
+        found = []
+        for folder in Path("/proc").glob("[0-9]*"):
+            try:
+                line = (folder / "cmdline").read_bytes().decode(errors="replace")
+            except OSError:
+                continue
+            if line.split("\0")[0].endswith(name) and windows_path(self.home) in line.replace("/", "\\"):
+                found.append(int(folder.name))
+        return found
