@@ -98,9 +98,9 @@ struct FpLimits {
 
 #define __NVCC_GUARD_REGISTER(name, special)                    \
   __NVCC_GUARD_OLD unsigned name() {                            \
-    unsigned __value;                                           \
-    asm volatile("mov.u32 %0, %%" special ";" : "=r"(__value)); \
-    return __value;                                             \
+    unsigned __datum;                                           \
+    asm volatile("mov.u32 %0, %%" special ";" : "=r"(__datum)); \
+    return __datum;                                             \
   }
 __NVCC_GUARD_REGISTER(LaneId, "laneid")
 __NVCC_GUARD_REGISTER(WarpId, "warpid")

@@ -27,13 +27,13 @@ struct __NVCC_GUARD_MAY_ALIAS __nvcc_guard_old_properties {
 // Leaves the thread's last error as it was, unless that is lost already.
 __NVCC_GUARD_LOCAL int __nvcc_guard_attribute(int __attribute_number, int __device) {
   const int __was_clear = cudaPeekAtLastError() == cudaSuccess;
-  int __value = 0;
-  if (cudaDeviceGetAttribute(&__value, (enum cudaDeviceAttr)__attribute_number, __device) !=
+  int __datum = 0;
+  if (cudaDeviceGetAttribute(&__datum, (enum cudaDeviceAttr)__attribute_number, __device) !=
           cudaSuccess &&
       __was_clear) {
     (void)cudaGetLastError();
   }
-  return __value;
+  return __datum;
 }
 
 __NVCC_GUARD_LOCAL int __nvcc_guard_device_of(const struct cudaDeviceProp* __properties) {

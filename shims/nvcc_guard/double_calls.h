@@ -6,12 +6,12 @@
 #define NVCC_GUARD_DOUBLE_CALLS_H
 #include "prelude.h"
 
-__NVCC_GUARD_LOCAL cudaError_t cudaSetDoubleForDevice(double* __value) {
-  return __value ? cudaSuccess : cudaErrorInvalidValue;
+__NVCC_GUARD_LOCAL cudaError_t cudaSetDoubleForDevice(double* __datum) {
+  return __datum ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-__NVCC_GUARD_LOCAL cudaError_t cudaSetDoubleForHost(double* __value) {
-  return cudaSetDoubleForDevice(__value);
+__NVCC_GUARD_LOCAL cudaError_t cudaSetDoubleForHost(double* __datum) {
+  return cudaSetDoubleForDevice(__datum);
 }
 
 #endif

@@ -6,16 +6,16 @@
 #define NVCC_GUARD_HALF_AS_SHORT_H
 #ifdef __CUDACC__
 
-static __device__ __forceinline__ unsigned short __float2half_rn(float __value) {
+static __device__ __forceinline__ unsigned short __float2half_rn(float __datum) {
   unsigned short __bits;
-  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(__bits) : "f"(__value));
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(__bits) : "f"(__datum));
   return __bits;
 }
 
 static __device__ __forceinline__ float __half2float(unsigned short __bits) {
-  float __value;
-  asm("cvt.f32.f16 %0, %1;" : "=f"(__value) : "h"(__bits));
-  return __value;
+  float __datum;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(__datum) : "h"(__bits));
+  return __datum;
 }
 
 #endif

@@ -9,8 +9,8 @@
 #include "prelude.h"
 
 __NVCC_GUARD_LOCAL __NVCC_GUARD_ANYWHERE unsigned short __nvcc_guard___float2half_rn(
-    float __value) {
-  return __float2half_rn(__value).x;
+    float __datum) {
+  return __float2half_rn(__datum).x;
 }
 
 #endif

@@ -35,14 +35,14 @@ __NVCC_GUARD_LOCAL cudaError_t cudaConfigureCall(dim3 __grid, dim3 __block,
   return cudaSuccess;
 }
 
-__NVCC_GUARD_LOCAL cudaError_t cudaSetupArgument(const void* __value, size_t __size,
+__NVCC_GUARD_LOCAL cudaError_t cudaSetupArgument(const void* __datum, size_t __size,
                                                  size_t __offset) {
   struct __nvcc_guard_launch* __launch = __nvcc_guard_innermost_launch;
   if (!__launch) return cudaErrorMissingConfiguration;
   if (__offset >= sizeof __launch->__bytes || __size > sizeof __launch->__bytes - __offset) {
     return cudaErrorInvalidValue;
   }
-  __NVCC_GUARD_LIBC(memcpy)(__launch->__bytes + __offset, __value, __size);
+  __NVCC_GUARD_LIBC(memcpy)(__launch->__bytes + __offset, __datum, __size);
   __launch->__starts_argument[__offset] = 1;
   return cudaSuccess;
 }
@@ -70,8 +70,8 @@ __NVCC_GUARD_LOCAL cudaError_t cudaLaunch(const void* __kernel) {
 #ifdef __cplusplus
 extern "C++" {
 template <class Value>
-cudaError_t cudaSetupArgument(Value __value, size_t __offset) {
-  return cudaSetupArgument(static_cast<const void*>(&__value), sizeof __value, __offset);
+cudaError_t cudaSetupArgument(Value __datum, size_t __offset) {
+  return cudaSetupArgument(static_cast<const void*>(&__datum), sizeof __datum, __offset);
 }
 
 template <class Kernel>

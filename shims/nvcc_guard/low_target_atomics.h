@@ -71,20 +71,20 @@ __device__ Value change_atomically(Word* __word, unsigned __shift, Change __chan
 // The volatile makes these a worse match than the toolkit's, also where those are templates.
 template <class Value>
 static __device__ typename __nvcc_guard::whole_word<Value>::type(atomicAdd)(
-    volatile Value* __address, typename __nvcc_guard::whole_word<Value>::type __value) {
+    volatile Value* __address, typename __nvcc_guard::whole_word<Value>::type __datum) {
   typedef __nvcc_guard::whole_word<Value> Kind;
   return __nvcc_guard::change_atomically<Value, typename Kind::word>(
-      (typename Kind::word*)__address, 0, [=](Value __old) { return Kind::add(__old, __value); });
+      (typename Kind::word*)__address, 0, [=](Value __old) { return Kind::add(__old, __datum); });
 }
 
 // A float has enough bits that rounding the sum twice gives the same as rounding it once.
 template <class Value>
 static __device__ typename __nvcc_guard::half_word<Value>::type(atomicAdd)(
-    volatile Value* __address, typename __nvcc_guard::half_word<Value>::type __value) {
+    volatile Value* __address, typename __nvcc_guard::half_word<Value>::type __datum) {
   const size_t __offset = (size_t)__address % 4;
   return __nvcc_guard::change_atomically<Value, unsigned short>(
       (unsigned*)((char*)__address - __offset), 8 * __offset,
-      [=](Value __old) { return Value(float(__old) + float(__value)); });
+      [=](Value __old) { return Value(float(__old) + float(__datum)); });
 }
 
 #endif

@@ -8,9 +8,9 @@
 #include "prelude.h"
 
 __NVCC_GUARD_LOCAL cudaError_t __nvcc_guard_cudaDeviceSetLimit(enum cudaLimit __limit,
-                                                               size_t __value) {
+                                                               size_t __datum) {
   const int __was_clear = cudaPeekAtLastError() == cudaSuccess;
-  const cudaError_t __status = cudaDeviceSetLimit(__limit, __value);
+  const cudaError_t __status = cudaDeviceSetLimit(__limit, __datum);
   if (__limit != cudaLimitDevRuntimeSyncDepth || __status != cudaErrorUnsupportedLimit)
     return __status;
   if (__was_clear) (void)cudaGetLastError();

@@ -31,16 +31,16 @@ struct binary_function {
 
 template <class Value = void>
 struct identity : unary_function<Value, Value> {
-  __NVCC_GUARD_ANYWHERE constexpr const Value& operator()(const Value& __value) const {
-    return __value;
+  __NVCC_GUARD_ANYWHERE constexpr const Value& operator()(const Value& __datum) const {
+    return __datum;
   }
 };
 
 template <>
 struct identity<void> {
   template <class Value>
-  __NVCC_GUARD_ANYWHERE constexpr Value&& operator()(Value&& __value) const {
-    return static_cast<Value&&>(__value);
+  __NVCC_GUARD_ANYWHERE constexpr Value&& operator()(Value&& __datum) const {
+    return static_cast<Value&&>(__datum);
   }
 };
 

@@ -50,13 +50,13 @@ __NVCC_GUARD_SHUFFLE_MODE(down, 31)
 __NVCC_GUARD_SHUFFLE_MODE(bfly, 31)
 
 template <class Mode, class Value>
-__NVCC_GUARD_INLINE Value shuffle(Value __value, unsigned __lane, int __width) {
+__NVCC_GUARD_INLINE Value shuffle(Value __datum, unsigned __lane, int __width) {
   unsigned __words[2] = {0, 0};
-  memcpy(__words, &__value, sizeof(Value));
+  memcpy(__words, &__datum, sizeof(Value));
   __words[0] = Mode::word(__words[0], __lane, __width);
   if (sizeof(Value) > 4) __words[1] = Mode::word(__words[1], __lane, __width);
-  memcpy(static_cast<void*>(&__value), __words, sizeof(Value));
-  return __value;
+  memcpy(static_cast<void*>(&__datum), __words, sizeof(Value));
+  return __datum;
 }
 
 #define __NVCC_GUARD_VOTE(name, form, result, convert)                               \
@@ -78,9 +78,9 @@ __NVCC_GUARD_VOTE(ballot, "ballot.b32", "%0", "")
 
 // The names are in parentheses to keep a program's macros off them.
 #define __NVCC_GUARD_SHUFFLE(prefix, Result, Parameter, name, mode, Lane)             \
-  prefix Result(name)(Parameter __value, Lane __lane, int __width = 32) {             \
+  prefix Result(name)(Parameter __datum, Lane __lane, int __width = 32) {             \
     return __nvcc_guard::shuffle<__nvcc_guard::shuffle_##mode, Result>(               \
-        static_cast<const Result&>(__value), static_cast<unsigned>(__lane), __width); \
+        static_cast<const Result&>(__datum), static_cast<unsigned>(__lane), __width); \
   }
 #define __NVCC_GUARD_SHUFFLES(prefix, Result, Parameter)                       \
   __NVCC_GUARD_SHUFFLE(prefix, Result, Parameter, __shfl, idx, int)            \

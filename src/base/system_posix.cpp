@@ -73,6 +73,8 @@ Strings program_arguments(int count, char** arguments) {
 
 std::string as_utf8(std::string_view text) { return std::string(text); }
 
+std::string in_code_page(std::string_view text) { return std::string(text); }
+
 int usable_cores() {
   cpu_set_t allowed;
   std::int64_t cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0

@@ -9,6 +9,14 @@ HANDLE handle_of(Stream stream) {
   return ::GetStdHandle(stream == Stream::Output ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
 }
 
+std::string encoded(std::wstring_view text, UINT code_page) {
+  std::string bytes(3 * text.size(), '\0');
+  bytes.resize(static_cast<std::size_t>(
+      ::WideCharToMultiByte(code_page, 0, text.data(), static_cast<int>(text.size()), bytes.data(),
+                            static_cast<int>(bytes.size()), nullptr, nullptr)));
+  return bytes;
+}
+
 }  // namespace
 
 std::wstring widen(std::string_view text) {
@@ -21,13 +29,9 @@ std::wstring widen(std::string_view text) {
   return wide;
 }
 
-std::string narrow(std::wstring_view text) {
-  std::string bytes(3 * text.size(), '\0');
-  bytes.resize(static_cast<std::size_t>(
-      ::WideCharToMultiByte(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), bytes.data(),
-                            static_cast<int>(bytes.size()), nullptr, nullptr)));
-  return bytes;
-}
+std::string narrow(std::wstring_view text) { return encoded(text, CP_UTF8); }
+
+std::string in_code_page(std::string_view text) { return encoded(widen(text), CP_ACP); }
 
 std::string as_utf8(std::string_view text) { return narrow(widen(text)); }
 

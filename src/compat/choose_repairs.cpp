@@ -192,7 +192,7 @@ class Chooser {
       for (std::size_t at = 0; at < tokens.size(); ++at) {
         if (tokens.line(at) != place.second || !tokens.is_name(at) || tokens[at + 1] != "(")
           continue;
-        if (tokens[at].starts_with("__attribute")) {
+        if (tokens[at].starts_with("__attribute") || tokens[at] == "__declspec") {
           at = std::min(tokens.partner(at + 1), tokens.size());
           continue;
         }

@@ -18,8 +18,8 @@ std::pair<std::size_t, std::size_t> extent(
     ++first;
   auto end = std::min(first + 1, regions.size());
   for (int depth = 1; end < regions.size(); ++end) {
-    depth += static_cast<int>(regions[end].opened) - static_cast<int>(regions[end].resumed);
-    if (depth == 0) break;
+    depth += static_cast<int>(regions[end].opened) - regions[end].closed;
+    if (depth <= 0) break;
   }
   return {first, end};
 }

@@ -147,6 +147,7 @@ void serve(const cache::Layout& layout, std::int64_t idle_limit_ms) {
   const base::FileLock lock(layout.daemon_lock());
   if (!lock.usable()) throw cannot(base::last_system_error());
   if (!lock.try_lock()) return;
+  base::remove_file(layout.daemon_stalled());
   try {
     Server(layout, idle_limit_ms).run();
   } catch (const boost::system::system_error& error) {

@@ -2,6 +2,7 @@
 
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/compat/places.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
 #include "nvcc_guard/plan/msvc.hpp"
@@ -135,11 +136,11 @@ StepResult Attempt::write_dependencies(const Step& step) const {
   plan::DependencyRule rule(workshop_.job.decision.invocation, unit_.source);
   for (const auto& other : unit_.steps) {
     if (other.tool != Tool::Preprocessor) continue;
-    const auto text = text_made_by(other);
-    rule.add(plan::regions_of(text), shim_folder());
+    rule.add(plan::regions_of(text_made_by(other)), shim_folder());
   }
-  if (step.outputs.empty()) return {.transcript = {rule.text(), ""}};
-  if (base::write_file(step.outputs.front(), rule.text())) return {};
+  const auto text = base::in_code_page(rule.text());
+  if (step.outputs.empty()) return {.transcript = {text, ""}};
+  if (base::write_file(step.outputs.front(), text)) return {};
   return {{1},
           {"", base::format("nvcc-guard: error: cannot write {}: {}\n", step.outputs.front(),
                             base::last_system_error())}};

@@ -26,11 +26,12 @@ std::string adapt_for_msvc(base::Command& command, const std::string& folder) {
   return std::string(base::file_name(source));
 }
 
-void tidy_msvc_output(cache::Transcript& transcript, const std::string& source_line) {
+void gather_messages(cache::Transcript& transcript, const std::string& source_line) {
   const auto all = std::exchange(transcript.errors, "") + std::exchange(transcript.output, "");
   for (std::string_view rest = all; !rest.empty();) {
     const auto line = base::take_line(rest);
-    if (base::as_utf8(base::trim(line)) != source_line) transcript.errors += line;
+    if (source_line.empty() || base::as_utf8(base::trim(line)) != source_line)
+      transcript.errors += line;
   }
 }
 

@@ -9,7 +9,8 @@ namespace nvcc_guard::driver {
 // the line with which cl will name its source.
 std::string adapt_for_msvc(base::Command& command, const std::string& folder);
 
-// cl prints its errors on either stream. Afterwards they are all errors, without that line.
-void tidy_msvc_output(cache::Transcript& transcript, const std::string& source_line);
+// On Windows, cl and NVIDIA's tools print messages on either stream. Afterwards they are all among
+// the errors, without that line.
+void gather_messages(cache::Transcript& transcript, const std::string& source_line);
 
 }  // namespace nvcc_guard::driver

@@ -217,7 +217,7 @@ StepResult execute(const Step& step, const Workshop& workshop, Lane& lane,
   }
 
   result.transcript = {without_folder(output.finish()), without_folder(errors.finish())};
-  if (plan::is_msvc(step)) tidy_msvc_output(result.transcript, source_line);
+  if (base::kIsWindows) gather_messages(result.transcript, source_line);
   if (result.status.signal != 0) {
     result.transcript.errors +=
         base::format("nvcc-guard: error: {} died of signal {}\n",

@@ -51,7 +51,7 @@ std::optional<Region> parse_marker(std::string_view line) {
   auto rest = line.substr(quote + 2);
   region.file = unescape(rest);
   region.opened = rest.starts_with("\" 1");
-  region.resumed = rest.starts_with("\" 2");
+  region.closed = static_cast<int>(rest.starts_with("\" 2"));
   region.system_header = rest.find(" 3") != kNotFound;
   return region;
 }
@@ -67,7 +67,7 @@ void add_flags(Region& region, Strings& open_files) {
     region.opened = region.first_line == 1 && !open_files.empty();
     if (region.first_line == 1) open_files.push_back(region.file);
   } else {
-    region.resumed = outer != open_files.rbegin();
+    region.closed = static_cast<int>(outer - open_files.rbegin());
     open_files.erase(outer.base(), open_files.end());
   }
 }

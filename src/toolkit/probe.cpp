@@ -135,8 +135,8 @@ class Prober {
     const auto result = assemble(capability, "sm_70", body);
     const auto most_blocks = [&](int threads) {
       int blocks = 1;
-      while (blocks < kMost &&
-             !base::contains_word(result.errors, base::format("k{}_{}", threads, blocks + 1))) {
+      while (blocks < kMost && !base::contains_word(result.errors + result.output,
+                                                    base::format("k{}_{}", threads, blocks + 1))) {
         ++blocks;
       }
       return blocks;

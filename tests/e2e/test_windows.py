@@ -14,6 +14,7 @@ from wine import BUILD, DOWNLOADS, WindowsWorkspace, boot, windows_path
 from workspace import KERNEL, ROOT, SHUFFLE, gencode, own_lines, ptx_target, wait_until
 
 PTX = ["-ptx", "a.cu"]
+CASES = [f"{c.parent.parent.name}/{c.parent.name}" for c in (ROOT / "tests/cases").glob("[act]*/*/main.cu") if "targets" not in str(c) and "cccl" not in str(c)]
 
 
 @pytest.fixture
@@ -32,8 +33,7 @@ def test_the_unit_tests_pass(win):
 def test_results_are_nvccs_own_whatever_the_names_and_quotes(win):
     win.write("my déjà/Value.h", "#define VALUE 7\n")
     win.write("my déjà/vu é.cu", '#include <VALUE.H>\n__device__ char t[] = TEXT;\n' + KERNEL)
-    folders = [f"-Ia_folder_that_is_not_there_{number}" for number in range(300)]
-    win.write("flags.rsp", "\r\n".join([*folders, '-I"."']))
+    win.write("flags.rsp", '-Inot\\there\r\n-I"."\r\n')
     command = ["-ptx", windows_path(win.path / "my déjà/vu é.cu"), "-I", "my déjà\\"]
     command += ['-DTEXT=\\"a b\\\\t\\"', "--options-file", "flags.rsp", "-MD", "-o", "my déjà\\o.ptx"]
     theirs = win.nvcc(*command)
@@ -44,6 +44,15 @@ def test_results_are_nvccs_own_whatever_the_names_and_quotes(win):
         assert win.counted(*command)["hits"] == hits
         assert [win.read(f"my déjà/o.{ending}") for ending in ("ptx", "d")] == expected
         assert (win.last.stdout, win.last.stderr) == (theirs.stdout, theirs.stderr)
+
+
+def test_a_command_line_too_long_for_windows(win):
+    win.write("last/value.h", "#define VALUE 77\n")
+    win.write("a.cu", "#include <value.h>\n" + KERNEL.replace("1", "VALUE"))
+    folders = [f"-I{'long' * 20}{number}" for number in range(450)]
+    win.write("flags.rsp", "\r\n".join([*folders, "-Ilast"]))
+    assert win.counted(*PTX, "--options-file", "flags.rsp")["entries"] > 0
+    assert ", 77;" in win.text("a.ptx")
 
 
 def test_an_old_file_is_repaired_and_cached_by_target(win):
@@ -80,7 +89,8 @@ def test_every_input_counts(win):
 def test_errors_are_nvccs_own(win):
     win.write("a.cu", "no code\n")
     ours, theirs = win.guard(*PTX, ok=False), win.nvcc(*PTX, ok=False)
-    assert (ours.returncode, ours.stderr.split()) == (theirs.returncode, theirs.stderr.split())
+    assert ours.returncode == theirs.returncode
+    assert sorted((ours.stdout + ours.stderr).split()) == sorted((theirs.stdout + theirs.stderr).split())
     assert win.guard("--bogus", ok=False).stdout == win.nvcc("--bogus", ok=False).stdout
 
 
@@ -165,23 +175,17 @@ def test_a_build_reaches_us_through_the_shadow_toolkit(win):
     shutil.rmtree(shadow)
 
 
-def test_the_shims_are_in_msvcs_dialect(win):
+@pytest.mark.parametrize("case", CASES)
+def test_the_shims_are_in_msvcs_dialect(win, case):
     """nvcc's front end reads them as MSVC would, and clang-cl compiles what it makes of them."""
-    shims = ROOT / "shims/nvcc_guard"
-    needs_more = "cub thrust thrust_on_host pinned_allocator cusparse_csr half_bits low_target_"
-    names = [f for f in sorted(shims.glob("*.h")) if not f.stem.startswith(tuple(needs_more.split()))]
-    names += sorted(shims.glob("calls/*.h"))
-    source = "#include <cuda.h>\n" + "".join(f'#include "{windows_path(f)}"\n' for f in names)
-    source += "texture<float> t;\n__global__ void k(float *p) { *p = tex1Dfetch(t, 0); }\n"
-    source += "void f(float *p) { cudaBindTexture(0, t, p); k<<<1, 1>>>(p); }\n"
-    win.write("a.cu", source)
-    win.nvcc("-c", "a.cu", "--keep", "-D__NVCC_GUARD_EXPORT(name)=")
-    assert b"__nvcc_guard_references" in win.read("a.obj")
-    parts = re.split(r'#line \d+ "(.*)"', win.text("a.cpp4.ii"))
-    ours = "".join(text for name, text in zip(parts[1::2], parts[2::2], strict=True) if "shims" in name)
-    assert "__nvcc_guard_lock" in ours
+    shutil.copytree(ROOT / "tests/cases" / case, win.path, dirs_exist_ok=True)
+    shutil.copy(ROOT / "tests/cases/check.h", win.path)
+    win.guard("-c", "main.cu", "-arch=sm_80", "--keep")
+    parts = re.split(r'#line \d+ "(.*)"', win.text("main.cpp4.ii"))
+    ours = [text for name, text in zip(parts[1::2], parts[2::2], strict=True) if "shims" in name]
     gnu = r"\b(?:__attribute__|__asm__|__thread|__inline__|__atomic_\w+|__builtin_(?!offsetof)\w+)"
-    assert re.findall(gnu + "|#pragma GCC", ours) == []
+    assert ours
+    assert re.findall(gnu + "|#pragma GCC", "".join(ours)) == []
 
 
 def test_the_msi_installs_upgrades_refuses_a_downgrade_and_is_removed(win):

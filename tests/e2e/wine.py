@@ -52,6 +52,8 @@ class WindowsWorkspace(Workspace):
         shutil.copy(ROOT / "tests/windows/include/corecrt.h", tools / "include")
 
         self.folders = [tools / "bin/Hostx64/x64", DOWNLOADS / "libs/Library/bin"]
+        # With another, Debian's wine would start a second server for the same prefix.
+        self.env["TMPDIR"] = os.environ.get("TMPDIR")
         self.env |= WINE | {
             "NVCC_GUARD_DIR": windows_path(self.state),
             "CUDA_PATH": windows_path(CUDA),

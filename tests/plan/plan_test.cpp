@@ -104,7 +104,7 @@ TEST_CASE("cl's markers give what gcc's flags would") {
       "#line 2 \"a.cu\"\r\n#line 7 \"gen.y\"\r\n#line 1 \"d\\\\b.h\"\r\n");
   CHECK(plan::files_read(regions) == Strings{"a.cu", "C:/Windows Kits/io.h", "d/b.h"});
   CHECK(regions.at(2).system_header);
-  CHECK(regions.at(4).resumed);
+  CHECK(regions.at(4).closed == 2);
   CHECK(regions.back().opened);
 }
 

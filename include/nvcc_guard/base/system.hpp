@@ -52,6 +52,7 @@ std::optional<std::string> system_config_folder(const Environment& environment);
 Strings program_arguments(int count, char** arguments);
 // For what nvcc and cl print on Windows, which is in the system's code page.
 std::string as_utf8(std::string_view text);
+std::string in_code_page(std::string_view text);
 
 enum class Stream { Output, Errors };
 // Returns whether all of it was written.

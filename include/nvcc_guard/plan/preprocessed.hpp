@@ -18,8 +18,8 @@ struct Region {
   std::int64_t first_line = 0;
   // The preprocessor has just opened the file.
   bool opened = false;
-  // It has just come back to it.
-  bool resumed = false;
+  // How many files it has just come back from.
+  int closed = 0;
   bool system_header = false;
 };
 

@@ -47,8 +47,8 @@ static inline cudaError_t read_format(const cudaChannelFormatDesc* __format, pla
   if (__format->f == cudaChannelFormatKindUnsigned) __result.__format = kUnsigned8 + __step;
   if (__format->f == cudaChannelFormatKindSigned) __result.__format = kSigned8 + __step;
   if (__format->f == cudaChannelFormatKindFloat) __result.__format = __step * kHalf;
-  const bool __valid = __step >= 0 && __result.__channels != 0 && __result.__format != 0;
-  return __valid ? cudaSuccess : cudaErrorInvalidChannelDescriptor;
+  const bool __sound = __step >= 0 && __result.__channels != 0 && __result.__format != 0;
+  return __sound ? cudaSuccess : cudaErrorInvalidChannelDescriptor;
 }
 
 static inline cudaError_t apply_settings(const __nvcc_guard_reference& __reference,
@@ -86,10 +86,10 @@ static inline cudaError_t apply_settings(const __nvcc_guard_reference& __referen
 }
 
 static inline cudaError_t device_limit(cudaDeviceAttr __which, size_t& __limit) {
-  int __device = 0, __value = 0;
+  int __device = 0, __datum = 0;
   __NVCC_GUARD_TRY(cudaGetDevice(&__device));
-  __NVCC_GUARD_TRY(cudaDeviceGetAttribute(&__value, __which, __device));
-  __limit = __value;
+  __NVCC_GUARD_TRY(cudaDeviceGetAttribute(&__datum, __which, __device));
+  __limit = __datum;
   return cudaSuccess;
 }
 

@@ -52,9 +52,9 @@ __NVCC_GUARD_WIDE_TEXELS(float, float)
   template <class Element, cudaTextureReadMode Mode>                                          \
   static __device__ __forceinline__ typename __nvcc_guard::texel<Element, Mode>::result name( \
       texture<Element, type, Mode> __texture, __NVCC_GUARD_LIST parameters) {                 \
-    typename __nvcc_guard::texel<Element, Mode>::result __value;                              \
-    __NVCC_GUARD_HANDLER(handler, &__value, __texture, __NVCC_GUARD_LIST arguments);          \
-    return __value;                                                                           \
+    typename __nvcc_guard::texel<Element, Mode>::result __datum;                              \
+    __NVCC_GUARD_HANDLER(handler, &__datum, __texture, __NVCC_GUARD_LIST arguments);          \
+    return __datum;                                                                           \
   }
 
 // The plain fetch, one at a level of detail, and one by gradients. `pass` is & for vectors.

@@ -29,24 +29,24 @@ __NVCC_GUARD_BYTES(uint4)
 
 #define __NVCC_GUARD_SURFACE_CALLS(shape, parameters, arguments)                                  \
   template <class Value>                                                                          \
-  static __device__ __forceinline__ void surf##shape##read(Value* __value,                        \
+  static __device__ __forceinline__ void surf##shape##read(Value* __datum,                        \
                                                            __NVCC_GUARD_AT(shape, parameters)) {  \
     typename __nvcc_guard::bytes<sizeof(Value)>::type __bytes;                                    \
     __NVCC_GUARD_HANDLER("__isurf" #shape "read", &__bytes, __surface,                            \
                          __NVCC_GUARD_LIST arguments, __mode);                                    \
-    memcpy((void*)__value, &__bytes, sizeof(Value));                                              \
+    memcpy((void*)__datum, &__bytes, sizeof(Value));                                              \
   }                                                                                               \
   template <class Value>                                                                          \
   static __device__ __forceinline__ Value surf##shape##read(__NVCC_GUARD_AT(shape, parameters)) { \
-    Value __value;                                                                                \
-    surf##shape##read(&__value, __surface, __NVCC_GUARD_LIST arguments, __mode);                  \
-    return __value;                                                                               \
+    Value __datum;                                                                                \
+    surf##shape##read(&__datum, __surface, __NVCC_GUARD_LIST arguments, __mode);                  \
+    return __datum;                                                                               \
   }                                                                                               \
   template <class Value>                                                                          \
-  static __device__ __forceinline__ void surf##shape##write(Value __value,                        \
+  static __device__ __forceinline__ void surf##shape##write(Value __datum,                        \
                                                             __NVCC_GUARD_AT(shape, parameters)) { \
     typename __nvcc_guard::bytes<sizeof(Value)>::type __bytes;                                    \
-    memcpy(&__bytes, (const void*)&__value, sizeof(Value));                                       \
+    memcpy(&__bytes, (const void*)&__datum, sizeof(Value));                                       \
     __NVCC_GUARD_HANDLER("__isurf" #shape "write_v2", &__bytes, __surface,                        \
                          __NVCC_GUARD_LIST arguments, __mode);                                    \
   }

@@ -27,11 +27,13 @@ extern "C" {
 #endif
 FILE* __acrt_iob_func(unsigned);
 int fputs(const char*, FILE*);
+int printf(const char*, ...);
 int puts(const char*);
 void* calloc(size_t, size_t);
 int memcmp(const void*, const void*, size_t);
 int strcmp(const char*, const char*);
 int atexit(void (*)(void));
+void free(void*);
 void abort(void);
 void exit(int);
 double _j0(double), _j1(double), _jn(int, double), _y0(double), _y1(double), _yn(int, double);
@@ -50,6 +52,8 @@ template <class T>
 bool isnan(T) throw();
 
 namespace std {
+template <class T>
+T&& move(T&);
 template <class T, class Given>
 T&& forward(Given&&);
 template <bool, class T>
