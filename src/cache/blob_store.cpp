@@ -48,8 +48,12 @@ using Sink = std::function<bool(std::string_view)>;
 using Tap = std::function<std::string_view(std::string& buffer)>;
 
 Outcome unpack(const Tap& tap, const Blob& blob, const Sink& sink) {
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> kContext(
-      ZSTD_createDCtx(), ZSTD_freeDCtx);
+  // MinGW frees a thread's variables before it runs their destructors.
+#ifndef __MINGW32__
+  thread_local
+#endif
+      const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)>
+          kContext(ZSTD_createDCtx(), ZSTD_freeDCtx);
   ZSTD_DCtx_reset(kContext.get(), ZSTD_reset_session_only);
   ZSTD_DCtx_setParameter(kContext.get(), ZSTD_d_windowLogMax, kWindowLog);
   std::string packed(std::min<std::uint64_t>(kChunk, blob.size_on_disk + kChunk / 32), '\0');

@@ -1,8 +1,8 @@
 // The history of one build or one folder, arranged as each form of `report` shows it.
 #pragma once
 
-#include "nvcc_guard/cache/history.hpp"
 #include "nvcc_guard/base/strings.hpp"
+#include "nvcc_guard/cache/history.hpp"
 
 namespace nvcc_guard::cli {
 

@@ -45,7 +45,7 @@ class PlanRunner {
         announcer_(announcer),
         whole_command_(job.plan.units.size() == 1 && job.plan.finish.empty() &&
                        same_paths(job.plan.units.front().results(), invocation_.outputs())),
-        prelude_{job.plan.notices,
+        prelude_{base::in_code_page(job.plan.notices),
                  job.plan.warnings + (invocation_.has("verbose") ? job.plan.preamble : "")} {}
 
   int run() {

@@ -12,6 +12,7 @@ std::string target_of(const cmdline::Invocation& invocation, const std::string& 
   // Under -M, the output is the rule itself.
   if (!target && invocation.phase() != cmdline::Phase::Dependencies) {
     target = invocation.last("output-file");
+    if (target) target = base::generic_path(*target);
   }
   const auto name = target.value_or(std::string(base::stem(source)).append(base::kObjectEnding));
   const auto folder = invocation.last("output-directory");

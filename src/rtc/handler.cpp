@@ -5,11 +5,11 @@
 #include <memory>
 #include <mutex>
 
+#include <atomic>
 #include "cached_compile.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/toolkit/shadow.hpp"
-#include <atomic>
 
 namespace nvcc_guard::rtc {
 namespace {

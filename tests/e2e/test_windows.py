@@ -14,7 +14,9 @@ from wine import BUILD, DOWNLOADS, WindowsWorkspace, boot, windows_path
 from workspace import KERNEL, ROOT, SHUFFLE, gencode, own_lines, ptx_target, wait_until
 
 PTX = ["-ptx", "a.cu"]
-CASES = [f"{c.parent.parent.name}/{c.parent.name}" for c in (ROOT / "tests/cases").glob("[act]*/*/main.cu") if "targets" not in str(c) and "cccl" not in str(c)]
+# Those that need no more of the C++ library than the stand-in has.
+CASES = """api/calls-of-cuda-12 api/old-device-functions collisions/own-atomic-ldg-half
+collisions/own-return-type textures/surfaces textures/texture-ref-extern""".split()
 
 
 @pytest.fixture
@@ -32,10 +34,17 @@ def test_the_unit_tests_pass(win):
 
 def test_results_are_nvccs_own_whatever_the_names_and_quotes(win):
     win.write("my déjà/Value.h", "#define VALUE 7\n")
-    win.write("my déjà/vu é.cu", '#include <VALUE.H>\n__device__ char t[] = TEXT;\n' + KERNEL)
+    win.write("my déjà/vu é.cu", "#include <VALUE.H>\n__device__ char t[] = TEXT;\n" + KERNEL)
     win.write("flags.rsp", '-Inot\\there\r\n-I"."\r\n')
     command = ["-ptx", windows_path(win.path / "my déjà/vu é.cu"), "-I", "my déjà\\"]
-    command += ['-DTEXT=\\"a b\\\\t\\"', "--options-file", "flags.rsp", "-MD", "-o", "my déjà\\o.ptx"]
+    command += [
+        '-DTEXT=\\"a b\\\\t\\"',
+        "--options-file",
+        "flags.rsp",
+        "-MD",
+        "-o",
+        "my déjà\\o.ptx",
+    ]
     theirs = win.nvcc(*command)
     expected = [win.read(f"my déjà/o.{ending}") for ending in ("ptx", "d")]
     for hits in (0, 1):
@@ -90,7 +99,9 @@ def test_errors_are_nvccs_own(win):
     win.write("a.cu", "no code\n")
     ours, theirs = win.guard(*PTX, ok=False), win.nvcc(*PTX, ok=False)
     assert ours.returncode == theirs.returncode
-    assert sorted((ours.stdout + ours.stderr).split()) == sorted((theirs.stdout + theirs.stderr).split())
+    assert sorted((ours.stdout + ours.stderr).split()) == sorted(
+        (theirs.stdout + theirs.stderr).split()
+    )
     assert win.guard("--bogus", ok=False).stdout == win.nvcc("--bogus", ok=False).stdout
 
 
@@ -120,6 +131,7 @@ def test_the_cache_outlives_its_faults(win):
     win.guard(*PTX)
     assert win.read("a.ptx") == expected
     os.kill(daemon, signal.SIGKILL)
+    wait_until(lambda: win.guard("daemon", "status", ok=None).returncode == 3, "wine to notice")
     assert win.counted(*PTX)["hits"] == 1
 
     for blob in win.state.glob("blobs/*/*"):

@@ -76,6 +76,7 @@ class WindowsWorkspace(Workspace):
             )
             output.seek(0), errors.seek(0)
             done.stdout, done.stderr = (f.read().decode(errors="replace") for f in (output, errors))
+        assert "Unhandled" not in done.stderr
         assert ok is None or (done.returncode == 0) == ok, done.stdout + done.stderr
         return done
 
@@ -93,6 +94,8 @@ class WindowsWorkspace(Workspace):
                 line = (folder / "cmdline").read_bytes().decode(errors="replace")
             except OSError:
                 continue
-            if line.split("\0")[0].endswith(name) and windows_path(self.home) in line.replace("/", "\\"):
+            if line.split("\0")[0].endswith(name) and windows_path(self.home) in line.replace(
+                "/", "\\"
+            ):
                 found.append(int(folder.name))
         return found

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "nvcc_guard/arch/arch.hpp"
-#include "nvcc_guard/policy/finding.hpp"
 #include "nvcc_guard/base/strings.hpp"
+#include "nvcc_guard/policy/finding.hpp"
 
 namespace nvcc_guard::cache {
 

@@ -53,7 +53,9 @@ bool isnan(T) throw();
 
 namespace std {
 template <class T>
-T&& move(T&);
+constexpr T&& move(T& value) {
+  return static_cast<T&&>(value);
+}
 template <class T, class Given>
 T&& forward(Given&&);
 template <bool, class T>
