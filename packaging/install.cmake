@@ -18,7 +18,8 @@ if(WIN32)
   return()
 endif()
 
-install(TARGETS nvcc-guard-run nvcc-guard-nvrtc LIBRARY DESTINATION lib/nvcc-guard)
+# One folder higher, CPack would make the deb run ldconfig.
+install(TARGETS nvcc-guard-run nvcc-guard-nvrtc LIBRARY DESTINATION lib/nvcc-guard/run)
 install(FILES packaging/nvcc-guardd.service DESTINATION lib/systemd/user)
 install(FILES packaging/completions/nvcc-guard.bash DESTINATION share/bash-completion/completions RENAME nvcc-guard)
 install(FILES packaging/completions/nvcc-guard.zsh DESTINATION share/zsh/vendor-completions RENAME _nvcc-guard)

@@ -111,7 +111,9 @@ Child::Child(const Command& command) {
   id_ = static_cast<int>(process->dwProcessId);
   process_ = reinterpret_cast<Handle>(process->hProcess);
   job_ = reinterpret_cast<Handle>(::CreateJobObjectW(nullptr, nullptr));
-  set_limits(job_, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
+  // One that cleans up answers for its own children.
+  set_limits(job_, DWORD{JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE} |
+                       (command.cleans_up ? DWORD{JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK} : 0U));
   ::AssignProcessToJobObject(native(job_), process->hProcess);
   ::ResumeThread(thread.get());
 }
@@ -130,7 +132,7 @@ ExitStatus Child::wait() {
   const std::lock_guard lock(mutex_);
   reaped_ = true;
   if (code == kKilled) return {.signal = kKillSignal};
-  // cl leaves mspdbsrv running, and other compiles use it.
+  // A build may leave servers running, as MSBuild does.
   set_limits(job_, 0);
   return {.code = static_cast<int>(code)};
 }

@@ -1,9 +1,11 @@
 #include "keys.hpp"
 
+#include "nvcc_guard/base/compiler_names.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/base/table.hpp"
+#include "nvcc_guard/toolkit/locate.hpp"
 #include "relocation.hpp"
 
 namespace nvcc_guard::driver {
@@ -35,6 +37,13 @@ Strings variables_in(const base::Environment& environment, KeyScope scope) {
   }
   std::sort(chosen.begin(), chosen.end());
   return chosen;
+}
+
+// As mpicxx does, and a link to ccache.
+bool host_depends_on_path(const cmdline::Invocation& invocation,
+                          const base::Environment& environment) {
+  const auto real = base::real_path(host_programs(invocation, environment).front()).value_or("");
+  return toolkit::is_script(real) || !base::is_host_compiler(base::file_name(real));
 }
 
 void add_arguments(cache::Facts& facts, const cmdline::Invocation& invocation,
@@ -98,7 +107,8 @@ cache::Facts command_facts(const cmdline::Invocation& invocation, const std::str
   for (const auto& entry : variables_in(environment, KeyScope::Command)) {
     const auto name = entry.substr(0, entry.find('='));
     // No two machines have the same PATH, and the other two only help to find nvcc.
-    if (roots.empty() || (name != "PATH" && name != "CUDA_HOME" && name != "CUDA_PATH"))
+    if (roots.empty() || (name == "PATH" && host_depends_on_path(invocation, environment)) ||
+        (name != "PATH" && name != "CUDA_HOME" && name != "CUDA_PATH"))
       facts.push_back({"the variable " + name, roots.hide(entry)});
   }
   if (roots.empty()) return facts;

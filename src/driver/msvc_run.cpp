@@ -23,6 +23,8 @@ std::string adapt_for_msvc(base::Command& command, const std::string& folder) {
     words = {words.front(), '@' + file, source};
   }
   command.arguments = words;
+  // It may start mspdbsrv, which other compiles go on using.
+  command.cleans_up = true;
   return std::string(base::file_name(source));
 }
 

@@ -93,6 +93,10 @@ class ClusterStep {
     if (srun.environment.find("SLURM_JOB_ID")) {
       const auto sets_memory = [](const std::string& word) { return word.starts_with("--mem"); };
       srun.arguments.emplace_back("--exact");
+      // Under `srun make`, the outer step holds every core. Slurm's own steps have huge numbers.
+      const auto outer = srun.environment.get("SLURM_STEP_ID");
+      if (!outer.empty() && outer.size() < 10)
+        base::append(srun.arguments, {"--overlap", "--cpu-bind=none"});
       if (!base::any_of(settings_.options, sets_memory)) srun.arguments.emplace_back("--mem=0");
     }
     // Slurm stores a job's variables.

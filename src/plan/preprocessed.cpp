@@ -92,8 +92,13 @@ std::vector<Region> regions_of(std::string_view preprocessed) {
   std::size_t text_start = 0;
   Strings open_files;
   for (auto at = preprocessed.find('#'); at != kNotFound; at = preprocessed.find('#', at + 1)) {
-    if (at > 0 && preprocessed[at - 1] != '\n') continue;
     auto rest = preprocessed.substr(at);
+    // cl keeps the indentation of the #include.
+    auto start = at;
+    while (start > 0 && rest.starts_with(kMsvcMarker) &&
+           (preprocessed[start - 1] == ' ' || preprocessed[start - 1] == '\t'))
+      --start;
+    if (start > 0 && preprocessed[start - 1] != '\n') continue;
     const auto line = base::take_line(rest);
     if (auto region = parse_marker(line)) {
       if (line.starts_with(kMsvcMarker)) add_flags(*region, open_files);

@@ -3,7 +3,7 @@
 add_library(nvcc-guard-run MODULE preload/preload_posix.cpp preload/nvrtc_posix.cpp)
 add_library(nvcc-guard-nvrtc MODULE rtc/library_main.cpp)
 set_target_properties(nvcc-guard-run nvcc-guard-nvrtc PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/nvcc-guard")
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/nvcc-guard/run")
 add_dependencies(nvcc-guard nvcc-guard-run nvcc-guard-nvrtc)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS preload/nvrtc_versions.hpp)

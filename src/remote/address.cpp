@@ -31,8 +31,8 @@ std::optional<Address> Address::parse(std::string_view url) {
   if (joint == kNotFound || (!redis && address.scheme != "http" && address.scheme != "https"))
     return std::nullopt;
   url.remove_prefix(joint + 3);
-  // The last, since people do not escape the slashes and at signs in their passwords.
-  if (const auto at = url.rfind('@'); at != kNotFound) {
+  // The last, since people do not escape the at signs in their passwords. A path may have one too.
+  if (const auto at = url.rfind('@', redis ? kNotFound : url.find('/')); at != kNotFound) {
     const auto colon = std::min(url.find(':'), at);
     address.user = percent_decoded(url.substr(0, colon));
     if (colon < at) address.password = percent_decoded(url.substr(colon + 1, at - colon - 1));

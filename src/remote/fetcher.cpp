@@ -7,6 +7,7 @@ namespace nvcc_guard::remote {
 namespace {
 
 constexpr std::chrono::milliseconds kGathering{4};
+constexpr std::uint64_t kLeastBytesPerMs = 1000;
 constexpr std::string_view kTooSlow = "it is too slow";
 
 std::int64_t worth_of(const Want& want) {
@@ -14,7 +15,6 @@ std::int64_t worth_of(const Want& want) {
 }
 
 std::int64_t allowance_of(const Want& want) {
-  constexpr std::uint64_t kLeastBytesPerMs = 1000;
   std::uint64_t bytes = 0;
   for (const auto& blob : want.blobs)
     bytes += std::min<std::uint64_t>(blob.size_on_disk, kMostObjectBytes);
@@ -27,7 +27,8 @@ Answer Fetcher::ask(const Want& want) {
   const auto now = base::monotonic_ms();
   // Those of wrappers that were killed.
   std::erase_if(requests_, [&](const auto& one) { return now - one.second.asked_ms > kPauseMs; });
-  if (!health_->patience.may_ask(now)) return {};
+  // One that is down has to answer a probe first.
+  if (health_->down || !health_->patience.may_ask(now)) return {};
   requests_[++last_ticket_] = {want, now};
   if (!flight_) flight_ = {now};
   health_->changed.notify_all();
@@ -37,7 +38,10 @@ Answer Fetcher::ask(const Want& want) {
 Answer Fetcher::collect(std::uint64_t ticket) {
   // The limit is kept here, so that it holds whatever the thread is stuck in.
   const auto limit = health_->patience.limit_ms();
-  if (flight_ && base::monotonic_ms() - flight_->begun_ms > limit + flight_->allowance_ms) {
+  const auto flight = flight_.value_or(Flight{base::monotonic_ms()});
+  const auto earned_ms =
+      static_cast<std::int64_t>((connection_.traffic - flight.traffic_before) / kLeastBytesPerMs);
+  if (base::monotonic_ms() - flight.begun_ms > limit + std::min(flight.allowance_ms, earned_ms)) {
     const bool silent = limit == kLongestWaitMs;
     give_up(std::string(silent ? "it does not answer" : kTooSlow), silent);
   }
@@ -81,7 +85,7 @@ void Fetcher::take_turn(Health::Lock& lock) {
 
 void Fetcher::fetch(const Batch& batch, Health::Lock& lock) {
   Strings names;
-  Flight flight{base::monotonic_ms()};
+  Flight flight{base::monotonic_ms(), 0, connection_.traffic};
   for (const auto& [ticket, want] : batch) {
     if (want.key) names.push_back(manifest_name(*want.key));
     for (const auto& blob : want.blobs) names.push_back(blob_name(blob.digest));
@@ -89,7 +93,7 @@ void Fetcher::fetch(const Batch& batch, Health::Lock& lock) {
   }
   flight_ = flight;
   Haul haul;
-  const auto failure = health_->use(store_, lock, [&](Store& store) {
+  const auto failure = health_->use(connection_, lock, [&](Store& store) {
     haul = unload(batch, names.empty() ? Values{} : store.get(names));
   });
 
@@ -135,7 +139,7 @@ Fetcher::Haul Fetcher::unload(const Batch& batch, const Values& values) const {
 
 void Fetcher::probe(Health::Lock& lock) {
   std::int64_t waited_ms = 0;
-  const auto failure = health_->use(store_, lock, [&](Store& store) {
+  const auto failure = health_->use(connection_, lock, [&](Store& store) {
     // The first also pays for the connection.
     store.get({manifest_name({})});
     const auto begun = base::monotonic_ms();

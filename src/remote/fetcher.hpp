@@ -26,8 +26,9 @@ class Fetcher {
 
   struct Flight {
     std::int64_t begun_ms = 0;
-    // For the bytes of large blobs, where they save more than that.
+    // The most that large blobs may add to the limit, as their bytes arrive.
     std::int64_t allowance_ms = 0;
+    std::uint64_t traffic_before = 0;
   };
 
   struct Haul {
@@ -46,7 +47,7 @@ class Fetcher {
 
   std::shared_ptr<Health> health_;
   cache::BlobStore blobs_;
-  std::unique_ptr<Store> store_;
+  Connection connection_;
   std::map<std::uint64_t, Request> requests_;
   std::uint64_t last_ticket_ = 0;
   // Set while somebody waits for the thread.

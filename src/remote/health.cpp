@@ -24,13 +24,14 @@ void Health::stop_threads() {
   changed.wait_for(lock, std::chrono::milliseconds(50), [this] { return threads_ == 0; });
 }
 
-std::optional<std::string> Health::use(std::unique_ptr<Store>& store, Lock& lock,
+std::optional<std::string> Health::use(Connection& connection, Lock& lock,
                                        const std::function<void(Store&)>& work) const {
   std::optional<std::string> failure;
   lock.unlock();
   try {
-    if (!store) store = open_store(config_);
-    work(*store);
+    if (!connection.store) connection.store = open_store(config_);
+    connection.store->traffic = &connection.traffic;
+    work(*connection.store);
   } catch (const std::exception& error) {
     failure = error.what();
   }

@@ -12,6 +12,11 @@
 
 namespace nvcc_guard::remote {
 
+struct Connection {
+  std::unique_ptr<Store> store;
+  Traffic traffic = 0;
+};
+
 class Health {
  public:
   using Lock = std::unique_lock<std::mutex>;
@@ -25,7 +30,7 @@ class Health {
 
   // Lets go of the lock while `work` uses the store, which is opened if need be. Returns why it
   // failed, if it did.
-  std::optional<std::string> use(std::unique_ptr<Store>& store, Lock& lock,
+  std::optional<std::string> use(Connection& connection, Lock& lock,
                                  const std::function<void(Store&)>& work) const;
   // As in "the shared cache URL `trouble`: `reason`", less any secret that the server has echoed.
   std::string sentence(std::string_view trouble, std::string reason) const;

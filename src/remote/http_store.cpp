@@ -55,6 +55,12 @@ class Transfer {
     throw base::Error(error_[0] != '\0' ? error_.data() : curl_easy_strerror(message.data.result));
   }
 
+  std::uint64_t bytes_moved() const {
+    curl_off_t sent = 0;
+    curl_easy_getinfo(easy_, CURLINFO_SIZE_UPLOAD_T, &sent);
+    return static_cast<std::uint64_t>(sent) + body.size() + (status() == 0 ? 0U : 1U);
+  }
+
   long status() const {
     long code = 0;
     curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &code);
@@ -163,8 +169,12 @@ class HttpStore final : public Store {
 
   void perform(std::list<Transfer>& transfers) const {
     for (auto& transfer : transfers) transfer.start();
+    const std::uint64_t before = *traffic;
     for (int running = 1; running > 0;) {
       auto code = curl_multi_perform(multi_.get(), &running);
+      auto moved = before;
+      for (const auto& transfer : transfers) moved += transfer.bytes_moved();
+      *traffic = moved;
       int left = 0;
       while (const auto* message = curl_multi_info_read(multi_.get(), &left)) {
         for (const auto& transfer : transfers) transfer.check(*message);

@@ -1,5 +1,9 @@
 #ifdef NVCC_GUARD_WITH_REDIS
 
+#ifdef _WIN32
+#include <winsock2.h>
+#endif
+
 #include <hiredis/hiredis.h>
 
 #include "nvcc_guard/base/error.hpp"
@@ -102,14 +106,27 @@ class RedisStore final : public Store {
     }
     std::vector<Reply> replies;
     while (replies.size() < commands.size()) {
-      void* raw = nullptr;
-      if (redisGetReply(context_.get(), &raw) != REDIS_OK) drop_connection();
-      const auto& reply = replies.emplace_back(static_cast<redisReply*>(raw), freeReplyObject);
+      const auto& reply = replies.emplace_back(next_reply(), freeReplyObject);
       if (reply->type != REDIS_REPLY_ERROR) continue;
       context_.reset();
       throw base::Error(std::string(reply->str, reply->len));
     }
     return replies;
+  }
+
+  // As redisGetReply, but it counts the bytes as they come.
+  redisReply* next_reply() {
+    for (int sent_all = 0; sent_all == 0;) {
+      if (redisBufferWrite(context_.get(), &sent_all) != REDIS_OK) drop_connection();
+    }
+    while (true) {
+      void* reply = nullptr;
+      if (redisGetReplyFromReader(context_.get(), &reply) != REDIS_OK) drop_connection();
+      if (reply != nullptr) return static_cast<redisReply*>(reply);
+      const auto held = context_->reader->len;
+      if (redisBufferRead(context_.get()) != REDIS_OK) drop_connection();
+      *traffic += std::max(context_->reader->len, held + 1) - held;
+    }
   }
 
   [[noreturn]] void drop_connection() {

@@ -12,8 +12,12 @@ constexpr std::size_t kMostAtOnce = 32;
 constexpr std::uint64_t kBatchBytes = std::uint64_t{16} << 20U;
 // With the longest wait of a lookup, it stays below two seconds.
 constexpr std::int64_t kLastChanceMs = 600;
-// A server that limits an object's size refuses a few entries, and a full one refuses all.
-constexpr int kMostFailuresInARow = 4;
+
+std::uint64_t bytes_of(const cache::Entry& entry) {
+  std::uint64_t bytes = 0;
+  for (const auto& blob : entry.blobs) bytes += blob.size_on_disk;
+  return bytes;
+}
 
 }  // namespace
 
@@ -29,13 +33,19 @@ void Uploader::add(const cache::Entry& entry) {
 
 Backlog Uploader::flush() {
   const auto now = base::monotonic_ms();
-  if (!flush_begun_ms_) {
-    flush_begun_ms_ = now;
+  if (!moved_ms_) {
     flush_fault_.clear();
     retry_ms_ = 0;
     health_->changed.notify_all();
   }
-  if (health_->down && flush_fault_.empty() && now - *flush_begun_ms_ > kLastChanceMs)
+  const std::uint64_t traffic = connection_.traffic;
+  if (std::exchange(traffic_seen_, traffic) != traffic || !moved_ms_) moved_ms_ = now;
+  // hiredis tells nothing while it writes.
+  std::uint64_t bytes = 0;
+  for (const auto& entry : next_batch()) bytes += bytes_of(entry);
+  const auto limit =
+      health_->down ? kLastChanceMs : kBudgetMs + static_cast<std::int64_t>(bytes / 4000);
+  if (flush_fault_.empty() && now - *moved_ms_ > limit)
     flush_fault_ = health_->sentence("takes no uploads", "it does not answer");
   if (queue_.empty()) return {};
   return {static_cast<std::int64_t>(queue_.size()), flush_fault_};
@@ -47,31 +57,35 @@ std::vector<cache::Entry> Uploader::next_batch() const {
   for (const auto& entry : queue_) {
     if (batch.size() == (failures_ > 0 ? 1 : kMostAtOnce) || bytes > kBatchBytes) break;
     batch.push_back(entry);
-    for (const auto& blob : entry.blobs) bytes += blob.size_on_disk;
+    bytes += bytes_of(entry);
   }
   return batch;
 }
 
 void Uploader::take_turn(Health::Lock& lock) {
-  if (queue_.empty() || base::monotonic_ms() < retry_ms_ || (health_->down && !flush_begun_ms_)) {
+  if (queue_.empty() || base::monotonic_ms() < retry_ms_ || (health_->down && !moved_ms_)) {
     health_->changed.wait_for(lock, std::chrono::seconds(1));
     return;
   }
   const auto ask_anything = [](Store& store) { store.get({manifest_name({})}); };
   if (health_->down) {
-    if (const auto failure = health_->use(store_, lock, ask_anything)) return fail(*failure);
+    if (const auto failure = health_->use(connection_, lock, ask_anything)) return fail(*failure);
     health_->down = false;
   }
 
   const auto batch = next_batch();
   const auto begun = base::monotonic_ms();
   std::int64_t sent = 0;
-  const auto failure = health_->use(store_, lock, [&](Store& store) { sent = send(batch, store); });
+  const auto failure =
+      health_->use(connection_, lock, [&](Store& store) { sent = send(batch, store); });
   if (failure) {
-    if (++failures_ >= kMostFailuresInARow || base::monotonic_ms() - begun > kLongestWaitMs)
+    // A server that limits an object's size refuses only some, so each gets its try.
+    if (failures_++ == 0) failing_since_ms_ = begun;
+    if (failures_ > queue_.size() + 2 || base::monotonic_ms() - failing_since_ms_ > kLongestWaitMs)
       fail(*failure);
     // To the back, so that it holds up no other.
     std::rotate(queue_.begin(), queue_.begin() + 1, queue_.end());
+    health_->changed.wait_for(lock, std::chrono::milliseconds(5));
     return;
   }
   failures_ = 0;
@@ -84,7 +98,7 @@ void Uploader::take_turn(Health::Lock& lock) {
 void Uploader::fail(const std::string& reason) {
   flush_fault_ = health_->upload_fault = health_->sentence("takes no uploads", reason);
   ++health_->counts["faults"];
-  failures_ = 1;
+  failures_ = 0;
   retry_ms_ = base::monotonic_ms() + kPauseMs;
 }
 

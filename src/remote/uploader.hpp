@@ -28,13 +28,16 @@ class Uploader {
 
   std::shared_ptr<Health> health_;
   cache::BlobStore blobs_;
-  std::unique_ptr<Store> store_;
+  Connection connection_;
   std::deque<cache::Entry> queue_;
   std::int64_t retry_ms_ = 0;
-  std::optional<std::int64_t> flush_begun_ms_;
+  // Set during a flush: when bytes were last seen to move, and how many had by then.
+  std::optional<std::int64_t> moved_ms_;
+  std::uint64_t traffic_seen_ = 0;
   std::string flush_fault_;
   // In a row. After one, entries are sent singly.
-  int failures_ = 0;
+  std::size_t failures_ = 0;
+  std::int64_t failing_since_ms_ = 0;
 };
 
 }  // namespace nvcc_guard::remote

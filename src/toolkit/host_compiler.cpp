@@ -20,8 +20,13 @@ void read_command(HostCompiler& compiler, std::string_view line) {
       line.starts_with('"') ? line.substr(1, line.find('"', 1) - 1) : words.front();
   base::add_unique(compiler.programs, std::string(program));
   for (auto word = words.begin() + 1; word != words.end(); ++word) {
-    if (word->starts_with("-m") || *(word - 1) == "-target-cpu" ||
-        *(word - 1) == "-target-feature") {
+    const auto& before = *(word - 1);
+    // A script may have added any of these. Words with a slash name the probe's own files.
+    const bool shapes_code = word->size() > 1 && word->front() == '-' &&
+                             base::contains("DUOWfgms", word->substr(1, 1)) &&
+                             !base::contains(*word, "/");
+    if (shapes_code || before == "-D" || before == "-U" || before == "-target-cpu" ||
+        before == "-target-feature") {
       compiler.expanded_options.push_back(*word);
     }
   }

@@ -53,7 +53,7 @@ std::string real_host_compiler(const std::string& name, const base::Environment&
 
 void add_interception(base::Environment& environment) {
   const auto prefix = base::folder_of(base::folder_of(base::own_program()));
-  auto library = base::format("{}/lib/nvcc-guard/{}", prefix, kLibrary);
+  auto library = base::format("{}/lib/nvcc-guard/run/{}", prefix, kLibrary);
   if (!base::is_regular_file(library))
     throw base::Error(base::format("{} is missing; install nvcc-guard again", library));
   // The loader splits the variable at these, and has no quotes.

@@ -80,7 +80,9 @@ def main() -> None:
             time.sleep(1)
             with_guard(guard, url, 0)
             with_sccache(url, 0)
-            pairs = [(with_guard(guard, url, FILES), with_sccache(url, FILES)) for _ in range(ROUNDS)]
+            pairs = [
+                (with_guard(guard, url, FILES), with_sccache(url, FILES)) for _ in range(ROUNDS)
+            ]
         finally:
             server.terminate()
     ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))

@@ -10,7 +10,7 @@ import time
 
 from workspace import need, wait_until
 
-PASSWORD = "s3cr3t/p@ss"
+PASSWORD = "s3cr3t+p@ss"
 TOKEN = "t0ps3cr3t"
 
 
@@ -100,6 +100,7 @@ http {{
     if ($refused = PUT) {{ return 507; }}
     uninitialized_variable_warn off;
     location /cache/ {{ auth_basic cache; auth_basic_user_file users; }}
+    location /small/ {{ client_max_body_size 60k; }}
     location /token/ {{ if ($http_authorization != "Bearer {token}") {{ return 401; }} }}
   }}
 }}

@@ -1,5 +1,7 @@
 """Results that hold wherever a checkout, or one of pip's folders, happens to be."""
 
+import shutil
+
 import pytest
 from workspace import GUARD, KERNEL
 
@@ -65,3 +67,15 @@ def test_a_reinstall_hits_though_pip_builds_in_a_new_folder(work):
         command = ["nvcc", "-c", source, "-I", header.removesuffix("/torch.h"), "-o", f"{source}.o"]
         work.run(GUARD, "run", *command, cwd=f"pip-req-build-{suffix}")
     assert work.stats()["hits"] == 1
+
+
+def test_a_script_that_finds_its_compiler_on_path(work):
+    work.write("a.cpp", "int main() { return VALUE; }\n")
+    script = work.write("mpicxx", '#!/bin/sh\nexec g++ "$@"\n', 0o755)
+    for value in (3, 4):
+        inner = f'#!/bin/sh\nexec {shutil.which("g++")} -DVALUE={value} "$@"\n'
+        work.write(f"{value}/g++", inner, 0o755)
+        path = f"{work.path}/{value}:{work.env['PATH']}"
+        work.guard("-c", "a.cpp", "-ccbin", script, PATH=path, NVCC_GUARD_BASE_DIR=".")
+        work.run("g++", "a.o")
+        assert work.run("./a.out", ok=False).returncode == value

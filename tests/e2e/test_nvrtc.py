@@ -225,7 +225,9 @@ def test_other_processes_see_no_change(work):
     assert work.guard("run", sys.executable, "-c", script).stderr == ""
 
 
-@pytest.mark.parametrize("missing", ["lib/nvcc-guard/libnvcc-guard-nvrtc.so", "share/nvcc-guard"])
+@pytest.mark.parametrize(
+    "missing", ["lib/nvcc-guard/run/libnvcc-guard-nvrtc.so", "share/nvcc-guard"]
+)
 def test_after_a_fault_of_ours_nvrtc_gets_the_call(rtc, work, missing):
     copy = work.home / "copy"
     for folder in ("bin", "lib", "share"):

@@ -76,7 +76,10 @@ def test_the_tarball_works_wherever_it_is_put(away):
     (unpacked,) = away.home.glob("nvcc-guard-*")
     prefix = unpacked.rename(away.home / "moved")
     assert [build_old_code(away, prefix) for _ in range(2)] == [0, 1]
-    for part in ("lib/nvcc-guard/libnvcc-guard-nvrtc.so", "lib/systemd/user/nvcc-guardd.service"):
+    for part in (
+        "lib/nvcc-guard/run/libnvcc-guard-nvrtc.so",
+        "lib/systemd/user/nvcc-guardd.service",
+    ):
         assert (prefix / part).exists()
     page = away.run(need("man"), "--warnings", "-M", prefix / "share/man", "nvcc-guard")
     assert page.stderr == ""

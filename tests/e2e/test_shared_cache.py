@@ -274,3 +274,16 @@ def test_one_connection_serves_many_compiles_and_is_made_again(serve, machine):
     assert connections() - before == 2  # The daemon's, and this question's.
     server.ask("CLIENT", "KILL", "TYPE", "normal")
     assert one.guard(*PTX).stderr == ""
+
+
+def test_entries_that_are_too_large_hold_up_no_others(serve, machine):
+    server = serve(Nginx)
+    settings = {"NVCC_GUARD_REMOTE": f"http://127.0.0.1:{server.port}/small"}
+    first = machine("first", settings)
+    noise = ",".join(str(n * n * n % 99991) for n in range(40_000))
+    first.write("big.cu", f"__device__ int noise[] = {{N, {noise}}};\n")
+    for number in range(4):
+        first.guard("-ptx", "big.cu", f"-DN={number}")
+    first.guard(*PTX)
+    assert "HTTP 413" in first.guard("daemon", "stop").stderr
+    assert machine("second", settings).counted(*PTX)["hits"] == 1

@@ -67,9 +67,10 @@ def test_objects_from_the_cluster_are_the_same_bytes(login, source):
     assert (login.read("a.o"), login.last.stderr) == (expected, here.stderr)
 
 
-def test_inside_an_allocation_steps_are_job_steps(login, cluster):
+@pytest.mark.parametrize("outer", ["salloc -n 4", "srun -c 4"])
+def test_inside_an_allocation_steps_are_job_steps(login, outer):
     on_the_node(login, "b2sum", f'echo $SLURM_JOB_ID >>{login.path}/ids; exec /usr/bin/b2sum "$@"')
-    login.run("salloc", "-n", "4", GUARD, "-fatbin", "a.cu", *gencode(80, 90))
+    login.run(*outer.split(), GUARD, "-fatbin", "a.cu", *gencode(80, 90))
     assert login.stats()["remote"] == {"slurm_steps": 4}
     assert len(set(login.text("ids").split())) == 1
 

@@ -46,12 +46,19 @@ def test_results_are_nvccs_own_whatever_the_names_and_quotes(win):
         "my déjà\\o.ptx",
     ]
     theirs = win.nvcc(*command)
-    expected = [win.read(f"my déjà/o.{ending}") for ending in ("ptx", "d")]
+
+    def results():
+        # nvcc lists a source twice if it is spelt with backslashes.
+        return win.read("my déjà/o.ptx"), [
+            *dict.fromkeys(re.split(rb" :|\\\r\n   ", win.read("my déjà/o.d")))
+        ]
+
+    expected = results()
     for hits in (0, 1):
         for ending in ("ptx", "d"):
             (win.path / f"my déjà/o.{ending}").unlink()
         assert win.counted(*command)["hits"] == hits
-        assert [win.read(f"my déjà/o.{ending}") for ending in ("ptx", "d")] == expected
+        assert results() == expected
         assert (win.last.stdout, win.last.stderr) == (theirs.stdout, theirs.stderr)
 
 
@@ -237,7 +244,7 @@ def test_the_msi_installs_upgrades_refuses_a_downgrade_and_is_removed(win):
 
         msiexec("/i", newer)
         assert (on_path(), versions()) == (1, ["99.0.0"])
-        assert win.counted(*PTX, "-arch=sm_30")["hits"] == 1
+        assert win.counted(*PTX, "-arch=sm_30")["ran"]["cicc"] == 0
         msiexec("/i", msi, ok=False)
         assert versions() == ["99.0.0"]
         msiexec("/x", newer)

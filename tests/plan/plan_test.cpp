@@ -100,7 +100,8 @@ TEST_CASE("only a module id with a process id is replaced") {
 
 TEST_CASE("cl's markers give what gcc's flags would") {
   const auto regions = plan::regions_of(
-      "#line 1 \"a.cu\"\r\n#line 1 \"C:\\\\Windows Kits\\\\io.h\"\r\nx\r\n#line 1 \"d\\\\b.h\"\r\n"
+      "#line 1 \"a.cu\"\r\n#line 1 \"C:\\\\Windows Kits\\\\io.h\"\r\nx\r\n \t#line 1 "
+      "\"d\\\\b.h\"\r\n"
       "#line 2 \"a.cu\"\r\n#line 7 \"gen.y\"\r\n#line 1 \"d\\\\b.h\"\r\n");
   CHECK(plan::files_read(regions) == Strings{"a.cu", "C:/Windows Kits/io.h", "d/b.h"});
   CHECK(regions.at(2).system_header);

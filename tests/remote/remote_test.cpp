@@ -79,10 +79,11 @@ TEST_CASE("a blob from elsewhere must hash to its name") {
 }
 
 TEST_CASE("addresses are read as people write them, and shown without secrets") {
-  const auto address = Address::parse("HTTPS://me:p@ss/w%3Ard@[::1]:8443/a/b/").value();
+  const auto address = Address::parse("HTTPS://me:p@ss%2Fw%3Ard@[::1]:8443/a/b/").value();
   CHECK(address.user == "me");
   CHECK(address.password == "p@ss/w:rd");
   CHECK(address.text() == "https://[::1]:8443/a/b");
+  CHECK(Address::parse("http://u:p@a/me@b/c").value().text() == "http://a/me@b/c");
   CHECK(Address::parse("redis://secret@host/3").value().password == "secret");
   for (const auto* bad : {"ftp://host", "redis://host/name", "http://host:0", "http://h?x", "host"})
     CHECK_FALSE(Address::parse(bad));

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <atomic>
 #include "nvcc_guard/base/strings.hpp"
 #include "nvcc_guard/remote/address.hpp"
 
@@ -19,6 +20,7 @@ struct Object {
   std::string bytes;
 };
 
+using Traffic = std::atomic<std::uint64_t>;
 using Values = std::vector<std::optional<std::string>>;
 
 // Each call is one round trip, and throws Error if any part of it fails. One thread at a time.
@@ -32,6 +34,9 @@ class Store {
   // In the order of the names, with nothing for one that is absent.
   virtual Values get(const Strings& names) = 0;
   virtual void put(const std::vector<Object>& objects) = 0;
+
+  // Counts the bytes as they move, for another thread to watch. Set before the first call.
+  Traffic* traffic = nullptr;
 };
 
 // It connects at its first call. Throws Error for an address that this build cannot serve.

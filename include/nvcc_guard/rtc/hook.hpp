@@ -6,17 +6,18 @@
 
 // The functions of NVRTC that we stand in for. A program's handle is NVRTC's own, so the rest work
 // without us.
-#define NVCC_GUARD_NVRTC_CALLS(X, extra)                                                \
-  X(nvrtcAddNameExpression, extra)                                                      \
-  X(nvrtcCompileProgram, extra)                                                         \
-  X(nvrtcCreateProgram, extra)                                                          \
-  X(nvrtcDestroyProgram, extra)                                                         \
-  X(nvrtcGetCUBIN, extra)                                                               \
-  X(nvrtcGetCUBINSize, extra) X(nvrtcGetLTOIR, extra) X(nvrtcGetLTOIRSize, extra)       \
-      X(nvrtcGetLoweredName, extra) X(nvrtcGetNVVM, extra) X(nvrtcGetNVVMSize, extra)   \
-          X(nvrtcGetOptiXIR, extra) X(nvrtcGetOptiXIRSize, extra) X(nvrtcGetPTX, extra) \
-              X(nvrtcGetPTXSize, extra) X(nvrtcGetProgramLog, extra)                    \
-                  X(nvrtcGetProgramLogSize, extra)
+#define NVCC_GUARD_NVRTC_CALLS(X, extra)                                                 \
+  X(nvrtcAddNameExpression, extra)                                                       \
+  X(nvrtcCompileProgram, extra)                                                          \
+  X(nvrtcCreateProgram, extra)                                                           \
+  X(nvrtcDestroyProgram, extra)                                                          \
+  X(nvrtcGetCUBIN, extra)                                                                \
+  X(nvrtcGetCUBINSize, extra)                                                            \
+  X(nvrtcGetLTOIR, extra)                                                                \
+  X(nvrtcGetLTOIRSize, extra) X(nvrtcGetLoweredName, extra) X(nvrtcGetNVVM, extra)       \
+      X(nvrtcGetNVVMSize, extra) X(nvrtcGetOptiXIR, extra) X(nvrtcGetOptiXIRSize, extra) \
+          X(nvrtcGetPTX, extra) X(nvrtcGetPTXSize, extra) X(nvrtcGetProgramLog, extra)   \
+              X(nvrtcGetProgramLogSize, extra)
 
 namespace nvcc_guard::rtc {
 
@@ -41,6 +42,6 @@ struct Call {
 using Entry = int(const Call*);
 constexpr const char* kEntryName = "nvcc_guard_nvrtc_call";
 // From the folder of nvcc-guard.
-constexpr const char* kEntryLibrary = "/../lib/nvcc-guard/libnvcc-guard-nvrtc.so";
+constexpr const char* kEntryLibrary = "/../lib/nvcc-guard/run/libnvcc-guard-nvrtc.so";
 
 }  // namespace nvcc_guard::rtc
