@@ -97,7 +97,8 @@ std::optional<std::string> real_path(const std::string& path) {
 
 std::string follow_links(std::string path) {
   const auto found = link_status(path);
-  return found && found->type == FileType::Link ? real_path(path).value_or(path) : path;
+  if (found && found->type == FileType::Link) path = real_path(path).value_or(path);
+  return path;
 }
 
 std::string current_folder() {
@@ -123,6 +124,7 @@ Strings list_folder(const std::string& path) {
   return names;
 }
 
+// NOLINTNEXTLINE(modernize-pass-by-value): other systems keep no copy.
 OpenFolder::OpenFolder(const std::string& path) : path_(path) {}
 
 OpenFolder::~OpenFolder() = default;

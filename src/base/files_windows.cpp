@@ -70,7 +70,7 @@ void remove_tree(const std::string& path) {
 
 bool rename_file(const std::string& from, const std::string& to) {
   // It fails while anyone has either open, as a virus scanner has for a moment.
-  for (int tries = 1;; ++tries) {
+  for (std::int64_t tries = 1;; ++tries) {
     if (::MoveFileExW(system_path(from).c_str(), system_path(to).c_str(),
                       MOVEFILE_REPLACE_EXISTING) != FALSE)
       return true;

@@ -32,7 +32,8 @@ void Roots::add(std::string real, std::string_view name, std::string shown) {
   if (real.size() < 2 || base::any_of(roots_, [&](const Root& one) { return one.real == real; }))
     return;
   const auto token = std::string(kTokenFolder).append(name);
-  const Root root{std::move(real), token, shown.empty() ? token : std::move(shown)};
+  if (shown.empty()) shown = token;
+  const Root root{std::move(real), token, std::move(shown)};
   if (!base::any_of(roots_, [&](const Root& one) { return one.token == token; }))
     first_spellings_.push_back(root);
   const auto shorter = [&](const Root& one) { return one.real.size() < root.real.size(); };

@@ -65,7 +65,7 @@ std::string without_secrets(const SettingKey& key, std::string_view value) {
 // A bare name for nvcc is one to find on PATH.
 std::string as_path(const SettingKey& key, const std::string& value, std::string_view folder,
                     const base::Environment& environment) {
-  const std::string path(base::trim(value));
+  std::string path(base::trim(value));
   if (key.kind != KeyKind::Path || path.empty()) return value;
   if (path == "~" || path.starts_with("~/")) return base::home_folder(environment) + path.substr(1);
   if (key.name == "nvcc" && !base::has_folder(path)) return path;

@@ -6,18 +6,26 @@
 
 // The functions of NVRTC that we stand in for. A program's handle is NVRTC's own, so the rest work
 // without us.
-#define NVCC_GUARD_NVRTC_CALLS(X, extra)                                                 \
-  X(nvrtcAddNameExpression, extra)                                                       \
-  X(nvrtcCompileProgram, extra)                                                          \
-  X(nvrtcCreateProgram, extra)                                                           \
-  X(nvrtcDestroyProgram, extra)                                                          \
-  X(nvrtcGetCUBIN, extra)                                                                \
-  X(nvrtcGetCUBINSize, extra)                                                            \
-  X(nvrtcGetLTOIR, extra)                                                                \
-  X(nvrtcGetLTOIRSize, extra) X(nvrtcGetLoweredName, extra) X(nvrtcGetNVVM, extra)       \
-      X(nvrtcGetNVVMSize, extra) X(nvrtcGetOptiXIR, extra) X(nvrtcGetOptiXIRSize, extra) \
-          X(nvrtcGetPTX, extra) X(nvrtcGetPTXSize, extra) X(nvrtcGetProgramLog, extra)   \
-              X(nvrtcGetProgramLogSize, extra)
+// clang-format off
+#define NVCC_GUARD_NVRTC_CALLS(X, extra) \
+  X(nvrtcAddNameExpression, extra) \
+  X(nvrtcCompileProgram, extra) \
+  X(nvrtcCreateProgram, extra) \
+  X(nvrtcDestroyProgram, extra) \
+  X(nvrtcGetCUBIN, extra) \
+  X(nvrtcGetCUBINSize, extra) \
+  X(nvrtcGetLTOIR, extra) \
+  X(nvrtcGetLTOIRSize, extra) \
+  X(nvrtcGetLoweredName, extra) \
+  X(nvrtcGetNVVM, extra) \
+  X(nvrtcGetNVVMSize, extra) \
+  X(nvrtcGetOptiXIR, extra) \
+  X(nvrtcGetOptiXIRSize, extra) \
+  X(nvrtcGetPTX, extra) \
+  X(nvrtcGetPTXSize, extra) \
+  X(nvrtcGetProgramLog, extra) \
+  X(nvrtcGetProgramLogSize, extra)
+// clang-format on
 
 namespace nvcc_guard::rtc {
 
