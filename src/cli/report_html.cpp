@@ -20,7 +20,7 @@ h1 { font-size: 1.4rem; margin-bottom: 0; } h2 { font-size: 1.15rem; margin-top:
 code { font: 13px ui-monospace, monospace; } p { margin: .3rem 0; } .faint, th { color: var(--faint); }
 table { border-collapse: collapse; width: 100%; table-layout: fixed; margin: .4rem 0; }
 th, td { text-align: left; font-weight: normal; padding: .15rem .8rem .15rem 0; border-top: 1px solid var(--rule); vertical-align: top; }
-th { border: 0; font-size: 13px; } h3 { font-size: 1rem; margin: 0; } h3::first-letter { text-transform: uppercase; }
+th { border: 0; font-size: 13px; } h3 { font-size: 1rem; margin: 0; }
 section { border-left: 4px solid #0072b2; padding: .1rem 0 .1rem .9rem; margin: 1.1rem 0; }
 section.warning { border-color: #e69f00; } section.error { border-color: #d55e00; }
 .gpus { display: flex; flex-wrap: wrap; gap: .5rem; }
