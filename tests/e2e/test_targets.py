@@ -1,6 +1,5 @@
+import json
 import re
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -100,7 +99,6 @@ def test_lto_keeps_one_arch_option_through_compile_and_link(bare):
 def test_quiet_findings_are_still_recorded(work):
     work.write("a.cu", KERNEL)
     assert work.guard("-arch=sm_70", "-ptx", "a.cu", NVCC_GUARD_QUIET="true").stderr == ""
-    work.stats()
-    with closing(sqlite3.connect(work.state / "index/index.sqlite")) as index:
-        recorded = index.execute("SELECT source, finding FROM history").fetchall()
+    repairs = json.loads(work.guard("report", "--json").stdout)["repairs"]
+    recorded = [(source, repair["id"]) for repair in repairs for source in repair["sources"]]
     assert {("a.cu", "targets-rewritten"), ("a.cu", "gpus-lost")} <= set(recorded)

@@ -65,7 +65,7 @@ def test_a_removed_call_in_c_is_not_left_for_the_linker(old, compiler, warnings)
     flags = [old.include, warnings, "-MMD", "-c", "b.c", "-o", "out.o"]
     done = old.guard("run", need(compiler), *flags)
     assert "cudaDeviceSynchronize" in undefined(old, "out.o")
-    assert done.stderr.splitlines() == own_lines(done) != []
+    assert done.stderr.split("\n  repaired: ")[0].splitlines() == own_lines(done) != []
     assert old.text("out.d").startswith("out.o: b.c")
 
 

@@ -224,9 +224,11 @@ def test_the_msi_installs_upgrades_refuses_a_downgrade_and_is_removed(win):
         key = "System\\CurrentControlSet\\Control\\Session Manager\\Environment"
         return registry(key, "/v", "PATH").count("nvcc-guard\\bin")
 
+    def listed():
+        return registry("Software\\Microsoft\\Windows\\CurrentVersion\\Uninstall", "/s")
+
     def versions():
-        listed = registry("Software\\Microsoft\\Windows\\CurrentVersion\\Uninstall", "/s")
-        return re.findall(r"DisplayVersion +REG_SZ +(\S+)", listed)
+        return re.findall(r"DisplayVersion +REG_SZ +(\S+)", listed())
 
     # With none of the build's libraries on PATH, and with the user's own state folder.
     win.env["WINEPATH"] = windows_path(win.folders[0])
@@ -251,5 +253,5 @@ def test_the_msi_installs_upgrades_refuses_a_downgrade_and_is_removed(win):
         assert (on_path(), versions(), installed.exists()) == (0, [], False)
     finally:
         win.program = BUILD / "bin/nvcc-guard.exe"
-        for file in (msi, newer) if versions() else ():
-            msiexec("/x", file, ok=None)
+        for code in re.findall(r"Uninstall\\(\{.*\})", listed()):
+            win.wine("msiexec", "/x", code, "/qn", ok=None)
