@@ -101,6 +101,8 @@ def main() -> None:
         stage, source = Path(scratch, "stage"), Path(scratch, "product.wxs")
         run("cmake", "--install", given.build, "--prefix", stage, "--strip")
         add_libraries(stage, given.environment)
+        # Removal under wine leaves behind a top folder that holds no file of its own.
+        shutil.copy(stage / "share/doc/nvcc-guard/copyright", stage / "LICENSE.txt")
         write_source(stage, source)
         wixl = ["wixl", "--arch", "x64", "-D", f"Version={version}", "-o", str(msi), str(source)]
         subprocess.run(wixl, cwd=stage, check=True)
