@@ -14,8 +14,9 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from math import sqrt
 from pathlib import Path
-from statistics import median
+from statistics import median, stdev
 
 from contenders import Ccache, Contender, Guard, Sccache, busy_seconds, run, wall_seconds
 from filler import fill
@@ -23,6 +24,7 @@ from sources import SMALL, THREE_TARGETS, THRUST, targets, write, write_project
 
 Times = dict[str, float]
 SECTIONS = ("hit", "cold", "edits", "project", "scale", "faults")
+FILES_A_TURN = 4
 
 
 def compile_of(name: str, flags: Sequence[str] = THREE_TARGETS) -> list[str]:
@@ -154,19 +156,26 @@ class Benchmark:
     def project(self) -> None:
         write_project(self.options.files)
         make = shutil.which("make") or "make"
-        busy = {contender.name: 0.0 for contender in self.everyone}
+        busy: dict[str, list[float]] = {contender.name: [] for contender in self.everyone}
         for cache in self.caches:
             cache.forget()
-        for first in range(0, self.options.files, 10):
-            objects = [f"file{n}.o" for n in range(first, min(first + 10, self.options.files))]
-            for contender in self.everyone:
+        # A shared core's speed drifts by more than the goal, so turns are short, the two that are
+        # compared are neighbours, and neither always goes first.
+        order = [self.guard, *(one for one in self.everyone if one is not self.guard)]
+        objects = [f"file{number}.o" for number in range(self.options.files)]
+        for first in range(0, len(objects), FILES_A_TURN):
+            for contender in order:
+                command = [make, "-Bj2", f"NVCC={' '.join(contender.command)}"]
                 before = busy_seconds()
-                wall_seconds(
-                    [make, "-Bj2", f"NVCC={' '.join(contender.command)}", *objects],
-                    contender.environment,
-                )
-                busy[contender.name] += busy_seconds() - before
-        self.row(f"Cold, {self.options.files} files at -j2, CPU time", busy, "nvcc", 1.05)
+                wall_seconds(command + objects[first : first + FILES_A_TURN], contender.environment)
+                busy[contender.name].append(busy_seconds() - before)
+            order.reverse()
+        totals = {name: sum(turns) for name, turns in busy.items()}
+        self.row(f"Cold, {len(objects)} files at -j2, CPU time", totals, "nvcc", 1.05)
+        ratios = [ours / its for ours, its in zip(busy[self.guard.name], busy["nvcc"], strict=True)]
+        if len(ratios) > 1:
+            error = stdev(ratios) / sqrt(len(ratios))
+            self.fact("Standard error of the project's ratio", f"{error:.3f}", "")
 
     def scale(self) -> None:
         few, many = (
