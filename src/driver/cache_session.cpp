@@ -70,8 +70,7 @@ std::optional<Hit> CacheSession::restore(Search& search, bool claim) {
   if (auto hit = try_entries(found->entries, search, Origin::Local)) return hit;
   search.busy = found->busy && !rehearsing_;
   if (search.busy) return std::nullopt;
-  return try_entries(shared_.entries(search.key, !search.label.target.empty()), search,
-                     Origin::Shared);
+  return try_entries(shared_.entries(search.key, search.gather), search, Origin::Shared);
 }
 
 std::optional<Hit> CacheSession::try_entries(const std::vector<cache::Entry>& entries,

@@ -11,7 +11,17 @@ constexpr std::chrono::milliseconds kPoll{50};
 
 }  // namespace
 
-enum class Scheduler::State { Waiting, Looking, WantsLane, Running, Paused, Done, Failed, Dropped };
+enum class Scheduler::State {
+  Waiting,
+  Looking,
+  Gathering,
+  WantsLane,
+  Running,
+  Paused,
+  Done,
+  Failed,
+  Dropped
+};
 
 class Scheduler::Task final : public Lane {
  public:
@@ -28,6 +38,14 @@ class Scheduler::Task final : public Lane {
     std::unique_lock lock(owner_.mutex_);
     if (state != State::Paused) enter(State::Paused);
     if (owner_.changed_.wait_for(lock, kPoll, [this] { return cancelled_; })) throw Cancelled();
+  }
+
+  void gather() override {
+    std::unique_lock lock(owner_.mutex_);
+    if (state != State::Looking) return;
+    enter(State::Gathering);
+    owner_.changed_.wait(lock, [this] { return cancelled_ || state == State::Looking; });
+    if (cancelled_) throw Cancelled();
   }
 
   bool is_made(const std::string& path) const override {
@@ -145,7 +163,7 @@ void Scheduler::run(const std::function<bool(const plan::Step&)>& chosen,
     if (base::interrupted() || error_) cancel_from(0);
     note_failures(on_failure);
     if (!advance(chosen)) break;
-    give_lanes();
+    if (end_gathering()) give_lanes();
     changed_.wait_for(lock, kPoll);
   }
   base::throw_if_interrupted();
@@ -172,12 +190,21 @@ bool Scheduler::is_ready(const Task& task) const {
   });
 }
 
+// Returns whether every step has done with the cache.
+bool Scheduler::end_gathering() {
+  const auto is_looking = [](const Task& task) { return task.state == State::Looking; };
+  if (base::any_of(tasks_, is_looking)) return false;
+  for (auto& task : tasks_) {
+    if (task.state == State::Gathering) task.enter(State::Looking);
+  }
+  return !base::any_of(tasks_, is_looking);
+}
+
 void Scheduler::give_lanes() {
   std::vector<Task*> waiting;
   std::vector<int> processes;
   int running = 0;
   for (auto& task : tasks_) {
-    if (task.state == State::Looking) return;
     if (task.state == State::WantsLane) waiting.push_back(&task);
     if (task.state == State::Running) ++running;
     if (task.child != nullptr) processes.push_back(task.child->id());

@@ -32,6 +32,8 @@ class Lane {
   virtual void acquire() = 0;
   // Gives up the lane and waits a moment, while another wrapper does the step's work.
   virtual void pause() = 0;
+  // Waits until no other step is still looking in the cache, so that all can ask a server at once.
+  virtual void gather() = 0;
   // The program is killed if `obsolete`, which another thread asks now and then, becomes true.
   virtual base::ExitStatus run(const base::Command& command,
                                const std::function<bool()>& obsolete) = 0;
@@ -65,6 +67,7 @@ class Scheduler {
 
   bool advance(const std::function<bool(const plan::Step&)>& chosen);
   bool is_ready(const Task& task) const;
+  bool end_gathering();
   void give_lanes();
   void note_failures(const OnFailure& on_failure);
   void cancel_from(std::size_t index);

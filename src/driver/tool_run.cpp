@@ -84,6 +84,7 @@ class Runner {
       return record.exit_code == 0 ? step_.outputs : Strings{};
     };
     Search search{key, {exact_text(), workshop_.object, run_.same_lines}, label(), place};
+    search.gather = [this] { lane_.gather(); };
     // The work is claimed only with a lane to do it in, so nobody waits for a wrapper that waits.
     for (bool claim = false;; claim = !search.busy) {
       if (claim) lane_.acquire();

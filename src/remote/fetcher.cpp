@@ -6,7 +6,6 @@
 namespace nvcc_guard::remote {
 namespace {
 
-constexpr std::chrono::milliseconds kGathering{4};
 constexpr std::uint64_t kLeastBytesPerMs = 1000;
 constexpr std::string_view kTooSlow = "it is too slow";
 
@@ -29,10 +28,12 @@ Answer Fetcher::ask(const Want& want) {
   std::erase_if(requests_, [&](const auto& one) { return now - one.second.asked_ms > kPauseMs; });
   // One that is down has to answer a probe first.
   if (health_->down || !health_->patience.may_ask(now)) return {};
-  requests_[++last_ticket_] = {want, now};
+  const auto ticket = ++last_ticket_;
+  requests_[ticket] = {want, now};
+  for (const auto& key : want.more_keys) requests_[++last_ticket_] = {{.key = key}, now};
   if (!flight_) flight_ = {now};
   health_->changed.notify_all();
-  return {Answer::State::Pending, last_ticket_};
+  return {Answer::State::Pending, ticket};
 }
 
 Answer Fetcher::collect(std::uint64_t ticket) {
@@ -78,9 +79,7 @@ void Fetcher::take_turn(Health::Lock& lock) {
     health_->changed.wait_for(lock, std::chrono::seconds(1));
     return;
   }
-  if (base::any_of(waiting, [](const auto& one) { return one.second.has_company; }))
-    health_->changed.wait_for(lock, kGathering, [] { return false; });
-  if (const auto batch = pending(); !batch.empty()) fetch(batch, lock);
+  fetch(waiting, lock);
 }
 
 void Fetcher::fetch(const Batch& batch, Health::Lock& lock) {

@@ -115,7 +115,8 @@ def test_targets_from_two_machines_combine_and_are_asked_for_together(serve, mac
     third = machine("third", server.settings(relay.port))
     ran = third.counted("-c", "a.cu", *gencode(80, 90))["ran"]
     assert ran["cicc"] == ran["ptxas"] == 0
-    assert max(piece.count(b"v1-m-") for piece in relay.requests if b"MGET" in piece) > 1
+    # The front end, and cicc for each target.
+    assert max(piece.count(b"v1-m-") for piece in relay.requests if b"MGET" in piece) >= 3
 
     alone = machine("alone", {})
     alone.guard("-c", "a.cu", *gencode(80, 90))

@@ -45,6 +45,8 @@ struct Search {
   Situation situation;
   Label label;
   Placement place;
+  // Waits for the other steps' keys, before a server is asked.
+  std::function<void()> gather{};
   // Records already found wanting.
   std::set<std::string> rejected{};
   bool busy = false;

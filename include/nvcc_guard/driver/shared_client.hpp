@@ -1,8 +1,10 @@
 // A wrapper's side of the shared cache, which it reaches only through the daemon.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "nvcc_guard/daemon/client.hpp"
 
@@ -14,8 +16,8 @@ class SharedClient {
   SharedClient(remote::Config config, daemon::Client& daemon, const cache::BlobStore& blobs)
       : config_(std::move(config)), daemon_(daemon), blobs_(blobs) {}
 
-  // The server is asked once for each key.
-  std::vector<cache::Entry> entries(const base::Digest& key, bool has_company);
+  // The server is asked once for each key, and together for all that come while `gather` waits.
+  std::vector<cache::Entry> entries(const base::Digest& key, const std::function<void()>& gather);
   // Brings those that the local cache lacks, and sets their sizes to what they take up here.
   void fetch(const std::vector<cache::Blob*>& blobs, std::int64_t worth_ms);
 
@@ -26,12 +28,17 @@ class SharedClient {
   std::int64_t take_lookups();
 
  private:
-  remote::Answer ask(const remote::Want& want);
+  remote::Answer ask(const remote::Want& want, std::uint64_t ticket = 0);
+  remote::Answer ask_with_others(const base::Digest& key);
+  remote::Answer wait_for(remote::Answer answer);
 
   remote::Config config_;
   daemon::Client& daemon_;
   const cache::BlobStore& blobs_;
   mutable std::mutex mutex_;
+  std::set<base::Digest> unasked_;
+  // First answers, which one thread got for another.
+  std::map<base::Digest, remote::Answer> asked_;
   std::map<base::Digest, std::vector<cache::Entry>> known_;
   std::string fault_;
   std::int64_t lookups_ = 0;

@@ -15,9 +15,9 @@ struct Want {
   std::vector<cache::Blob> blobs{};
   // The compile time that the blobs save.
   std::int64_t worth_ms = 0;
-  // The other targets are about to ask too.
-  bool has_company = false;
-  NVCC_GUARD_FIELDS(key, blobs, worth_ms, has_company)
+  // Asked for in the same request. Their answers have the tickets that follow this one's.
+  std::vector<base::Digest> more_keys{};
+  NVCC_GUARD_FIELDS(key, blobs, worth_ms, more_keys)
 };
 
 struct Answer {
