@@ -93,6 +93,13 @@ bool belongs_to(const Step& step, const Unit& unit) {
   return base::any_of(unit.steps, [&](const Step& one) { return writes_input_of(one, step); });
 }
 
+bool lacks_product(const Step& step) {
+  if (step.outputs.empty()) return step.tool != Tool::Ptxas && step.tool != Tool::DependencyFilter;
+  // Its first output is taken for its code, which the files that it writes on the side are not.
+  return step.tool == Tool::Cicc && (!(step.option("-o") || step.option("-olto")) ||
+                                     step.outputs.front().ends_with(".module_id"));
+}
+
 std::optional<Failure> group_into_units(Plan& plan, std::vector<Step> steps) {
   for (auto& step : steps) {
     if (step.tool == Tool::Linker || step.tool == Tool::Program) {
@@ -112,9 +119,7 @@ std::optional<Failure> group_into_units(Plan& plan, std::vector<Step> steps) {
     };
     if (base::any_of(unit.steps, writes_the_same))
       return Failure{"nvcc's plan writes a file twice"};
-    if (step.outputs.empty() && step.tool != Tool::Ptxas && step.tool != Tool::DependencyFilter) {
-      return Failure{"nvcc's plan has a step with no output"};
-    }
+    if (lacks_product(step)) return Failure{"nvcc's plan has a step with no output"};
     unit.steps.push_back(std::move(step));
   }
   return std::nullopt;

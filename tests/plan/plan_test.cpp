@@ -41,6 +41,18 @@ TEST_CASE("a plan with anything unknown is refused") {
   }
 }
 
+TEST_CASE("a plan whose cicc writes no code is refused") {
+  const auto is_taken = [](const std::string& outputs) {
+    const std::string start = "#$ gcc -E -x c++ a.cu -o a.ii\n#$ cicc -arch compute_75 a.ii ";
+    return static_cast<bool>(plan::parse(start + outputs + '\n', {}));
+  };
+  CHECK(is_taken("-o a.ptx"));
+  CHECK(is_taken("-olto a.ltoir"));
+  CHECK_FALSE(is_taken("--gen_module_id_file --module_id_file_name a.module_id"));
+  CHECK_FALSE(is_taken("--stub_file_name a.stub.c"));
+  CHECK_FALSE(is_taken("-o a.module_id"));
+}
+
 TEST_CASE("a caller's variable in a step is noticed, and nvcc's own is not") {
   const auto expands = [](const std::string& word) {
     return plan::parse("#$ OWN=1\n#$ gcc -c -x c++ " + word + " b.cpp -o b.o\n", {})
