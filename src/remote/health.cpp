@@ -1,7 +1,5 @@
 #include "health.hpp"
 
-#include <thread>
-
 #include "nvcc_guard/base/format.hpp"
 
 namespace nvcc_guard::remote {
@@ -9,19 +7,23 @@ namespace nvcc_guard::remote {
 void Health::start_thread(const std::shared_ptr<Health>& health, std::function<void(Lock&)> turn) {
   const Lock starting(health->mutex);
   ++health->threads_;
-  std::thread([health, turn = std::move(turn)] {
+  health->started_.emplace_back([health, turn = std::move(turn)] {
     Lock lock(health->mutex);
     while (!health->stopping_) turn(lock);
     --health->threads_;
     health->changed.notify_all();
-  }).detach();
+  });
 }
 
 void Health::stop_threads() {
   Lock lock(mutex);
   stopping_ = true;
   changed.notify_all();
-  changed.wait_for(lock, std::chrono::milliseconds(50), [this] { return threads_ == 0; });
+  const bool ended =
+      changed.wait_for(lock, std::chrono::milliseconds(50), [this] { return threads_ == 0; });
+  lock.unlock();
+  // The TLS library frees a thread's state as it ends, which must come before the process's exit.
+  for (auto& thread : started_) ended ? thread.join() : thread.detach();
 }
 
 std::optional<std::string> Health::use(Connection& connection, Lock& lock,

@@ -5,6 +5,8 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <thread>
+#include <vector>
 
 #include "nvcc_guard/base/error.hpp"
 #include "nvcc_guard/remote/patience.hpp"
@@ -48,6 +50,7 @@ class Health {
  private:
   Config config_;
   int threads_ = 0;
+  std::vector<std::thread> started_;
   bool stopping_ = false;
 };
 
