@@ -37,8 +37,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
 endif()
 if(NVCC_GUARD_SANITIZE)
   add_compile_options(-fsanitize=${NVCC_GUARD_SANITIZE} -fno-sanitize-recover=all)
-  # Under a sanitizer, gcc gives this warning for its own <regex>.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # Under a sanitizer, gcc warns of its own <regex>, and of the fences in Asio.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-tsan>")
   add_link_options(-fsanitize=${NVCC_GUARD_SANITIZE})
 elseif(MINGW)
   add_compile_options(-Wa,-mbig-obj)

@@ -199,7 +199,9 @@ class Workspace:
             pytest.skip("this machine does not allow tracing")
         self.guard("daemon", "start")
         log = self.home / "trace"
-        self.run(strace, "-fz", "--seccomp-bpf", "-e", "execve", "-o", log, GUARD, *arguments)
+        tracing = [strace, "-fz", "--seccomp-bpf", "-e", "execve", "-o", log]
+        # LeakSanitizer cannot run under strace.
+        self.run(*tracing, GUARD, *arguments, LSAN_OPTIONS="detect_leaks=0")
         names = Counter(Path(path).name for path in re.findall(r'execve\("(.*?)"', log.read_text()))
         return names - Counter(["nvcc-guard"])
 
