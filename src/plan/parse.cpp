@@ -95,7 +95,7 @@ bool belongs_to(const Step& step, const Unit& unit) {
 
 bool lacks_product(const Step& step) {
   if (step.outputs.empty()) return step.tool != Tool::Ptxas && step.tool != Tool::DependencyFilter;
-  // Its first output is taken for its code, which the files that it writes on the side are not.
+  // Later steps take cicc's first output for its code, so a stub or a module id will not do.
   return step.tool == Tool::Cicc && (!(step.option("-o") || step.option("-olto")) ||
                                      step.outputs.front().ends_with(".module_id"));
 }

@@ -25,9 +25,9 @@ class Health {
 
   explicit Health(Config config) : config_(std::move(config)) {}
 
-  // Runs `turn` with the lock, again and again, on a thread that nobody has to join: it may be
-  // stuck in a name lookup when the daemon ends.
+  // Runs `turn` with the lock, again and again, on a thread of its own.
   static void start_thread(const std::shared_ptr<Health>& health, std::function<void(Lock&)> turn);
+  // Joins them if they end soon, and else leaves them: one may be stuck in a name lookup.
   void stop_threads();
 
   // Lets go of the lock while `work` uses the store, which is opened if need be. Returns why it
