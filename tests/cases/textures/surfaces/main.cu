@@ -51,6 +51,7 @@ __global__ void past_the_edge(float *out) {
   out[2] = surf1Dread<Pair>(s1D, 0).b;
 }
 
+__global__ void trapped(float *out) { *out = surf1Dread<float>(s1D, 400); }
 
 int main() {
   int *right = managed<int>(1);
@@ -72,5 +73,9 @@ int main() {
   CHECK(found == &s2D);
   SAME(cudaBindSurfaceToArray(found, for_textures, &format), cudaErrorInvalidValue);
   SAME(cudaBindSurfaceToArray(&stranger, for_textures, &format), cudaErrorInvalidSurface);
+
+  // The default mode traps, which ends the context.
+  trapped<<<1, 1>>>(out);
+  SAME(cudaDeviceSynchronize(), cudaErrorIllegalAddress);
   return failures;
 }
