@@ -137,10 +137,40 @@ class Mender {
     return cubin.has_value();
   }
 
+  void compile_maskless() {
+    compile({Code::Ptx, image_.source},
+            independent(image_.source) ? Warps::Maskless : Warps::AsGiven);
+  }
+
+  std::string lockstep_ptx() const {
+    return independent(image_.source) ? compat::with_target(ptx(), compat::kLockstepTarget) : ptx();
+  }
+
+  void keep_lockstep(const std::string& labelled) {
+    outputs().ptx = labelled + '\0';
+    tell(compat::lockstep_kept(image_.lockstep, policy_.warp));
+  }
+
+  // A cubin for another GPU will be stored, and a relocatable one goes to a linker as a cubin.
+  bool driver_can_assemble() const {
+    const auto& driver = around_.machine.driver;
+    return driver && *driver >= nvrtc_.version && independent(image_.target.arch) &&
+           runs_here(image_.target, around_.machine) && !options_.relocatable();
+  }
+
+  bool build_lockstep_ptx() {
+    compile_maskless();
+    if (!succeeded() || has_volta_code(ptx())) return false;
+    keep_lockstep(lockstep_ptx());
+    image_.target = {Code::Ptx, image_.source};
+    return true;
+  }
+
   void build_old_warp_code() {
     const bool allowed = policy_.warp != policy::WarpSetting::Independent;
     if (options_.gives_ir) return build_synchronised("LTO and OptiX code cannot ask for them");
     if (needs_cubin() && !assembler()) {
+      if (allowed && driver_can_assemble() && build_lockstep_ptx()) return;
       result_.lacked_assembler = true;
       build_synchronised(
           base::format("a cubin with them needs the ptxas of a CUDA {} toolkit, {} or later",
@@ -149,15 +179,11 @@ class Mender {
       if (succeeded() || !shows_maskless_code(outputs())) return;
       image_.target = {Code::Ptx, image_.source};
     }
-    compile({Code::Ptx, image_.source},
-            independent(image_.source) ? Warps::Maskless : Warps::AsGiven);
+    compile_maskless();
     if (!succeeded() || (!independent(image_.source) && !needs_cubin())) return;
-    const auto labelled =
-        independent(image_.source) ? compat::with_target(ptx(), compat::kLockstepTarget) : ptx();
-    if (allowed && (assembler() ? assemble(labelled) : !has_volta_code(labelled))) {
-      outputs().ptx = labelled + '\0';
-      return tell(compat::lockstep_kept(image_.lockstep, policy_.warp));
-    }
+    const auto labelled = lockstep_ptx();
+    if (allowed && (assembler() ? assemble(labelled) : !has_volta_code(labelled)))
+      return keep_lockstep(labelled);
     outputs().ptx = compat::synchronise(ptx()) + '\0';
     if (needs_cubin()) assemble(ptx());
     tell(compat::lockstep_lost(
@@ -186,8 +212,7 @@ class Mender {
   // Returns whether the cubin now has the bounds, which must cost no spill.
   bool clamp_in_cubin(const std::vector<compat::ExcessBound>& bounds) {
     const auto unsafe = [&](const compat::ExcessBound& bound) {
-      return bound.blocks == 0 ||
-             (bound.calls_functions && base::has(options_.for_ptxas, "--compile-only"));
+      return bound.blocks == 0 || (bound.calls_functions && options_.relocatable());
     };
     if (!needs_cubin() || policy_.launch_bounds != policy::BoundsSetting::Clamp ||
         base::any_of(bounds, unsafe) || !assembler())

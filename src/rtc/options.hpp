@@ -9,6 +9,8 @@ namespace nvcc_guard::rtc {
 struct Options {
   explicit Options(Strings words);
 
+  bool relocatable() const { return base::has(for_ptxas, "--compile-only"); }
+
   Strings given;
   // Without those that name a target.
   Strings others;

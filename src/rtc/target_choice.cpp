@@ -37,20 +37,24 @@ TargetChoice choose_target(const Options& options, const toolkit::Toolkit& nvrtc
   return choice;
 }
 
+bool runs_here(const arch::Target& target, const toolkit::Machine& machine) {
+  return base::any_of(machine.gpus,
+                      [&](arch::Capability gpu) { return arch::runs_on(target, gpu); });
+}
+
 std::optional<policy::Finding> why_it_will_not_load(const arch::Image& image, arch::Version nvrtc,
                                                     const toolkit::Machine& machine) {
-  const auto runs = [&](const arch::Target& target) {
-    return base::any_of(machine.gpus,
-                        [&](arch::Capability gpu) { return arch::runs_on(target, gpu); });
-  };
-  const bool as_cubin = image.target.code == arch::Code::Sass && runs(image.target);
-  if (!machine.gpus.empty() && !as_cubin && !runs({arch::Code::Ptx, image.source})) {
+  const bool as_cubin = image.target.code == arch::Code::Sass;
+  if (!machine.gpus.empty() && !runs_here(image.target, machine)) {
+    // Nothing is lost to a program that takes the PTX of a real target.
+    const bool ptx_runs = runs_here({arch::Code::Ptx, image.source}, machine);
     return policy::Finding{
         policy::Severity::Warning, "gpu-not-covered",
-        base::format("NVRTC's code for {} will not load on this machine's {} GPU; the program has "
+        base::format("NVRTC's {} for {} will not load on this machine's {} GPU{}; the program has "
                      "to ask for that capability, of an NVRTC that has it",
-                     image.target.text(), arch::dotted(machine.gpus)),
-        true};
+                     ptx_runs ? "cubin" : "code", image.target.text(), arch::dotted(machine.gpus),
+                     ptx_runs ? ", though its PTX will" : ""),
+        !ptx_runs};
   }
   const auto& driver = machine.driver;
   if (!driver || (as_cubin ? driver->major >= nvrtc.major : *driver >= nvrtc)) return std::nullopt;

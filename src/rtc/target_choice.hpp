@@ -19,6 +19,8 @@ struct TargetChoice {
 TargetChoice choose_target(const Options& options, const toolkit::Toolkit& nvrtc, bool gives_cubins,
                            const toolkit::Machine& machine, const policy::Settings& settings);
 
+bool runs_here(const arch::Target& target, const toolkit::Machine& machine);
+
 // Why code for this image will load on none of the machine's GPUs.
 std::optional<policy::Finding> why_it_will_not_load(const arch::Image& image, arch::Version nvrtc,
                                                     const toolkit::Machine& machine);

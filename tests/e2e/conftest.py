@@ -1,4 +1,5 @@
 import pytest
+from nvrtc_jobs import compiler_for
 from workspace import Workspace, toolkit, toolkits
 
 
@@ -21,3 +22,9 @@ def each(bare, request):
     """A workspace on each installed toolkit in turn."""
     bare.version = request.param
     return bare.use(toolkit(request.param))
+
+
+@pytest.fixture
+def rtc(work):
+    """Does NVRTC jobs in one process, under `run` unless guarded=False."""
+    return compiler_for(work)

@@ -28,6 +28,30 @@ def lowered(nvrtc, program, expression):
     return (name.value or b"").decode()
 
 
+def launch(image, numbers):
+    """Runs k(int *) on one warp, and returns the numbers as it leaves them."""
+    driver = ctypes.CDLL("libcuda.so.1")
+
+    def call(name, *arguments):
+        status = getattr(driver, name)(*arguments)
+        assert status == 0, f"{name} gave {status}"
+
+    context, module, kernel, memory = (ctypes.c_void_p() for _ in range(4))
+    values = (ctypes.c_int * len(numbers))(*numbers)
+    size = ctypes.c_size_t(ctypes.sizeof(values))
+    call("cuInit", 0)
+    call("cuDevicePrimaryCtxRetain", ctypes.byref(context), 0)
+    call("cuCtxSetCurrent", context)
+    call("cuModuleLoadData", ctypes.byref(module), image.encode("latin-1"))
+    call("cuModuleGetFunction", ctypes.byref(kernel), module, b"k")
+    call("cuMemAlloc_v2", ctypes.byref(memory), size)
+    call("cuMemcpyHtoD_v2", memory, values, size)
+    parameters = (ctypes.c_void_p * 1)(ctypes.addressof(memory))
+    call("cuLaunchKernel", kernel, 1, 1, 1, 32, 1, 1, 0, None, parameters, None)
+    call("cuMemcpyDtoH_v2", values, memory, size)
+    return list(values)
+
+
 def compile_one(job):
     nvrtc = ctypes.CDLL(job["library"])
     program = ctypes.c_void_p()
@@ -52,7 +76,10 @@ def compile_one(job):
         "names": [lowered(nvrtc, program, expression) for expression in job.get("names", [])],
     }
     nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
-    return result | {"seconds": time.perf_counter() - begun}
+    result["seconds"] = time.perf_counter() - begun
+    if "launch" in job and status == 0:
+        result["numbers"] = launch(result["cubin"] or result["ptx"], job["launch"])
+    return result
 
 
 if __name__ == "__main__":

@@ -8,22 +8,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from stand_in_driver import plug_in
 from workspace import GUARD, toolkit
-
-DRIVER = """
-int cuInit(unsigned flags) { return 0; }
-int cuDeviceGetCount(int *count) { *count = 1; return 0; }
-int cuDeviceGet(int *device, int index) { *device = index; return 0; }
-int cuDeviceGetAttribute(int *v, int what, int d) { *v = what == 75 ? GPU / 10 : GPU % 10; return 0; }
-int cuDriverGetVersion(int *version) { *version = DRIVER; return 0; }
-"""  # noqa: E501
-
-
-def plug_in(workspace, gpu, driver):
-    workspace.write("driver.c", DRIVER)
-    flags = [f"-DGPU={gpu}", f"-DDRIVER={driver}", "-shared", "-fPIC", "-o", "libcuda.so.1"]
-    workspace.run("gcc", "driver.c", *flags)
-    workspace.env |= {"LD_LIBRARY_PATH": str(workspace.path), "NVCC_GUARD_GPUS": "auto"}
 
 
 def on_path(workspace, *versions):

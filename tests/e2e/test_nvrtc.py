@@ -1,19 +1,13 @@
 """Compiles at run time, under `run`, with real releases of NVRTC."""
 
 import json
-import os
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
-from workspace import BIN, GUARD, own_lines, ptx_target
-
-CLIENT = str(Path(__file__).with_name("nvrtc_client.py"))
-LIBRARIES = dict(
-    row.split("=", 1) for row in os.environ.get("NVCC_GUARD_TEST_NVRTC", "").split(":") if row
-)
-RELEASES = ["10.2", "11.8", "12.9", "13.0"]
+from nvrtc_jobs import CLIENT, RELEASES, job, library, nvrtc_counts
+from stand_in_driver import plug_in
+from workspace import BIN, own_lines, ptx_target
 
 PLAIN = 'extern "C" __global__ void k(int *p) { *p = 1; }\n'
 LDG = 'extern "C" __global__ void k(float *p, const float *q) { *p = __ldg(q); }\n'
@@ -37,37 +31,6 @@ int ENTRY(void) {
   return status;
 }
 """  # noqa: E501
-
-
-def library(release):
-    return LIBRARIES.get(release) or pytest.skip(f"NVRTC {release} is not installed")
-
-
-def job(release, source, *options, **more):
-    return {"library": library(release), "source": source, "options": options} | more
-
-
-@pytest.fixture
-def rtc(work):
-    # Each release finds its built-in headers through the loader.
-    work.env["LD_LIBRARY_PATH"] = ":".join(str(Path(one).parent) for one in LIBRARIES.values())
-
-    def compile_all(*jobs, guarded=True, threads=1, **changes):
-        prefix = [GUARD, "run", "--"] if guarded else []
-        work.last = work.run(
-            *prefix, sys.executable, CLIENT, json.dumps(jobs), str(threads), **changes
-        )
-        results = json.loads(work.last.stdout)
-        for result in results:
-            del result["seconds"]
-        return results if len(jobs) > 1 else results[0]
-
-    return compile_all
-
-
-def nvrtc_counts(workspace):
-    (step,) = [step for step in workspace.stats()["steps"] if step["step"] == "nvrtc"]
-    return step["hits"], step["misses"]
 
 
 def test_ldg_for_a_gtx_680_fails_without_us_and_compiles_with_us(rtc, work):
@@ -122,6 +85,32 @@ def test_a_cubin_of_old_warp_code_is_made_with_the_toolkits_ptxas(rtc, work):
     assert "lost" not in work.last.stderr
 
 
+@pytest.mark.parametrize("target", ["sm_35", "sm_90"])
+def test_without_a_ptxas_the_driver_assembles_old_warp_code(rtc, work, target):
+    plug_in(work, 90, 13000)
+    result = rtc(job("12.9", WARP, f"-arch={target}"))
+    assert int(ptx_target(result["cubin"])[3:]) < 70
+    assert "shfl.down.b32" in result["cubin"]
+    assert "gets PTX in its place" in work.last.stderr
+    assert "does not get lockstep" not in work.last.stderr
+
+
+@pytest.mark.parametrize(
+    ("driver", "source", "options"),
+    [
+        (12020, WARP, ["-arch=sm_90"]),
+        (13000, WARP, ["-arch=sm_80"]),
+        (13000, WARP, ["-arch=sm_90", "-dc"]),
+        (13000, WARP.replace("__any(*p)", "__reduce_add_sync(~0u, *p)"), ["-arch=sm_90"]),
+    ],
+    ids=["old-driver", "other-gpu", "relocatable", "new-instruction"],
+)
+def test_where_ptx_cannot_stand_in_the_cubin_is_synchronised(rtc, work, driver, source, options):
+    plug_in(work, 90, driver)
+    assert rtc(job("12.9", source, *options))["cubin"].startswith("\x7fELF")
+    assert "does not get lockstep" in work.last.stderr
+
+
 def test_repairs_keep_line_numbers_and_names(rtc):
     source = "template <class T> __global__ void k(T *p) {\n  int unused;\n  *p = __shfl(*p, 1);\n}"
     result = rtc(job("13.0", source, "-arch=compute_30", names=["k<float>"]))
@@ -145,6 +134,16 @@ def test_code_that_cannot_load_is_explained(rtc, work):
     result = rtc(job("13.0", PLAIN, "-arch=compute_61"), NVCC_GUARD_GPUS="6.1")
     assert "6.1" in result["log"] + work.last.stderr
     assert [line for line in own_lines(work.last) if ": note:" not in line]
+
+
+@pytest.mark.parametrize(
+    ("release", "target"), [("11.8", "sm_35"), ("12.9", "sm_61"), ("13.0", "sm_80")]
+)
+def test_a_cubin_for_an_older_gpu_is_unchanged_and_explained(rtc, work, release, target):
+    plug_in(work, 90, 13000)
+    older = job(release, PLAIN, f"-arch={target}")
+    assert rtc(older, guarded=False) == rtc(older)
+    assert f"cubin for {target} will not load on this machine's 9.0 GPU" in work.last.stderr
 
 
 def test_launch_bounds_that_no_longer_fit(rtc, work):
