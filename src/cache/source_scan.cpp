@@ -26,8 +26,8 @@ bool appears_in_code(std::string_view text, std::string_view part) {
   return false;
 }
 
-// The directive that starts after a '#', with its continued lines joined and comments removed.
-std::string read_directive(std::string_view rest) {
+// The directive that starts after a '#'.
+Directive read_directive(std::string_view rest) {
   std::string directive;
   for (bool continued = true; continued && !rest.empty();) {
     auto line = base::take_line(rest);
@@ -39,7 +39,10 @@ std::string read_directive(std::string_view rest) {
     directive.replace(open, std::min(directive.find("*/", open + 2), directive.size()) + 2 - open,
                       " ");
   }
-  return directive;
+  const auto text = base::trim(directive);
+  std::size_t length = 0;
+  while (length < text.size() && base::is_identifier_char(text[length])) ++length;
+  return {std::string(text.substr(0, length)), std::string(text.substr(length))};
 }
 
 // Adds the header that `text` begins with, if it does.
@@ -75,13 +78,9 @@ void add_macro_value(SourceScan& scan, std::string_view definition) {
   if (value.starts_with('<') || base::any_of(kHeaderEndings, is_ending)) add_header(scan, value);
 }
 
-void scan_directive(SourceScan& scan, std::string_view directive) {
-  directive = base::trim(directive);
-  std::size_t length = 0;
-  while (length < directive.size() && base::is_identifier_char(directive[length])) ++length;
-  const auto name = directive.substr(0, length);
-  const auto rest = directive.substr(length);
-  if (name == "include" || name == "include_next" || name == "import") {
+void scan_directive(SourceScan& scan, const Directive& directive) {
+  const auto& [name, rest] = directive;
+  if (is_include(name)) {
     if (!add_header(scan, rest)) scan.computes_header_names = scan.includes_by_macro = true;
   } else if (name == "if" || name == "elif") {
     add_tested_headers(scan, rest);
@@ -100,18 +99,28 @@ bool has_assembler_input(std::string_view text) {
          base::any_of(kAssemblerInputs, [&](auto part) { return appears_in_code(text, part); });
 }
 
-SourceScan scan_source(std::string_view text) {
+std::vector<Directive> directives_in(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<Directive> directives;
+  for (auto hash = text.find('#'); hash != kNotFound; hash = text.find('#', hash + 1)) {
+    const auto before = base::trim(line_before(text, hash));
+    if (before.empty() || before.ends_with("*/"))
+      directives.push_back(read_directive(text.substr(hash + 1)));
+  }
+  return directives;
+}
+
+bool is_include(std::string_view directive_name) {
+  return directive_name == "include" || directive_name == "include_next" ||
+         directive_name == "import";
+}
+
+SourceScan scan_source(std::string_view text) {
   SourceScan scan;
   const auto appears = [&](std::string_view part) { return appears_in_code(text, part); };
   scan.reads_clock = base::any_of(kClockMacros, appears);
   scan.embeds_files = has_assembler_input(text);
-  for (auto hash = text.find('#'); hash != kNotFound; hash = text.find('#', hash + 1)) {
-    const auto before = base::trim(line_before(text, hash));
-    if (before.empty() || before.ends_with("*/")) {
-      scan_directive(scan, read_directive(text.substr(hash + 1)));
-    }
-  }
+  for (const auto& directive : directives_in(text)) scan_directive(scan, directive);
   return scan;
 }
 

@@ -1,7 +1,6 @@
 #include "cached_compile.hpp"
 
-#include <set>
-
+#include "header_search.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/driver/announcer.hpp"
 #include "nvcc_guard/driver/cache_session.hpp"
@@ -10,44 +9,6 @@ namespace nvcc_guard::rtc {
 namespace {
 
 using cache::Bypass;
-
-// NVRTC does not say what it read. So every file that any directive could name counts, whatever
-// the conditionals around it.
-class HeaderSearch {
- public:
-  explicit HeaderSearch(cache::Inputs& inputs) : inputs_(inputs) {}
-
-  // Returns false where a macro names a header.
-  bool follow(std::string_view text, std::string_view beside) {
-    const auto scan = cache::scan_source(text);
-    auto folders = inputs_.include_folders;
-    folders.emplace_back(beside);
-    auto names = scan.quoted;
-    base::append(names, scan.angled);
-    for (const auto& name : names) {
-      for (const auto& folder : folders) {
-        if (!visit(base::join_path(folder, name))) return false;
-      }
-    }
-    return !scan.includes_by_macro;
-  }
-
- private:
-  bool visit(const std::string& path) {
-    if (!looked_for_.insert(path).second) return true;
-    const auto file = base::status(path);
-    const auto folder = base::status(std::string(base::folder_of(path)));
-    if (!file || !folder || file->type != base::FileType::Regular ||
-        !read_.emplace(file->stamp(), folder->inode).second)
-      return true;
-    inputs_.sources.push_back(path);
-    return follow(base::read_file(path).value_or(""), base::folder_of(path));
-  }
-
-  cache::Inputs& inputs_;
-  std::set<std::string> looked_for_;
-  std::set<std::pair<std::uint64_t, std::uint64_t>> read_;
-};
 
 std::optional<cache::Inputs> inputs_of(const Program& program, const Options& options,
                                        const Mended& mended) {
@@ -59,7 +20,7 @@ std::optional<cache::Inputs> inputs_of(const Program& program, const Options& op
     base::add_unique(inputs.include_folders, std::string(base::folder_of(name)));
   inputs.command_line_text =
       options.directives + source.text + '\n' + base::join(source.header_texts, "\n");
-  if (!HeaderSearch(inputs).follow(inputs.command_line_text, ".")) return std::nullopt;
+  if (!add_possible_headers(inputs)) return std::nullopt;
   if (options.records_lines) {
     inputs.dated = inputs.sources;
     inputs.dated.push_back(source.name);
@@ -89,6 +50,16 @@ base::Digest key_of(const Program& program, const Options& options, const Surrou
   return hasher.finish();
 }
 
+// The name is part of the key, and will not come again. CuPy does this, and has its own cache.
+bool has_one_off_name(const Source& source, const base::Environment& environment) {
+  const std::string folder(base::folder_of(source.name));
+  const auto is_other = [&](const auto& name) { return name != base::file_name(source.name); };
+  return base::is_absolute(folder) &&
+         base::real_path(std::string(base::folder_of(folder))) ==
+             base::real_path(base::temporary_folder(environment)) &&
+         !base::any_of(base::list_folder(folder), is_other);
+}
+
 std::optional<Bypass> reason_not_to_store(const Mended& mended) {
   if (mended.outputs.status != kSuccess) return Bypass::CompileFailed;
   return mended.lacked_assembler ? std::optional(Bypass::NoAssembler) : std::nullopt;
@@ -103,6 +74,7 @@ Outputs cached_compile(const Program& program, const Options& options,
   settings.remote = {};
   driver::CacheSession cache(settings, surroundings.environment);
   if (!options.all_known) cache.disable(Bypass::NvrtcOption);
+  if (has_one_off_name(program.source, surroundings.environment)) cache.disable(Bypass::OneOffName);
   driver::Search search{key_of(program, options, surroundings),
                         {},
                         {"nvrtc", ""},

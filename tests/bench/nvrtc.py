@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -16,16 +18,36 @@ KERNEL = """extern "C" __global__ void blur(float *p) {
   p[threadIdx.x] = sum;
 }
 """
+WITH_CUB = "#include <cub/block/block_reduce.cuh>\n" + KERNEL
 ROUNDS = 15
 
 
-def compile_ms(prefix: list[str], library: str, environment: dict[str, str]) -> float:
+def compile_ms(prefix: list[str], job: dict[str, object], environment: dict[str, str]) -> float:
     """The first compile of a new process, from creating the program to destroying it."""
-    jobs = json.dumps([{"library": library, "source": KERNEL, "options": ["-arch=sm_80"]}])
+    jobs = json.dumps([job])
     (result,) = json.loads(run([*prefix, sys.executable, CLIENT, jobs, "1"], environment))
     if result["status"]:
         raise RuntimeError(result["log"])
     return 1000 * float(result["seconds"])
+
+
+def time_hit(guard: str, job: dict[str, object], environment: dict[str, str]) -> str:
+    compile_ms([guard, "run"], job, environment)
+    pairs = [
+        (compile_ms([], job, environment), compile_ms([guard, "run"], job, environment))
+        for _ in range(ROUNDS)
+    ]
+    real, hit = (statistics.median(times) for times in zip(*pairs, strict=True))
+    return f"compile {real:.1f} ms, hit {hit:.2f} ms: {hit / real:.3f} x (goal 0.1)"
+
+
+def include_options() -> list[str]:
+    """Those of the CUDA 13.0 under test."""
+    listed = os.environ["NVCC_GUARD_TEST_TOOLKITS"].split(":")
+    nvcc = next(one for one in listed if "release 13.0," in run([one, "-V"], dict(os.environ)))
+    plan = subprocess.run([nvcc, "--dryrun", "a.o"], capture_output=True, text=True, check=True)
+    lines = "".join(re.findall("INCLUDES=.*", plan.stderr))
+    return [f"-I{folder}" for folder in re.findall(r'"(?:-I)?(/.*?)"', lines)]
 
 
 def main() -> None:
@@ -36,13 +58,10 @@ def main() -> None:
             "NVCC_GUARD_DIR": folder,
             "LD_LIBRARY_PATH": str(Path(library).parent),
         }
-        compile_ms([guard, "run"], library, environment)
-        pairs = [
-            (compile_ms([], library, environment), compile_ms([guard, "run"], library, environment))
-            for _ in range(ROUNDS)
-        ]
-        real, hit = (statistics.median(times) for times in zip(*pairs, strict=True))
-        print(f"compile {real:.1f} ms, hit {hit:.2f} ms: {hit / real:.3f} x (goal 0.1)")
+        for name, source, more in [("small", KERNEL, []), ("CUB", WITH_CUB, include_options())]:
+            options = ["-arch=sm_80", *more]
+            job: dict[str, object] = {"library": library, "source": source, "options": options}
+            print(f"{name}: {time_hit(guard, job, environment)}")
 
         listed = run([guard, "run", "env", "-0"], environment).strip("\0").split("\0")
         guarded = dict(entry.split("=", 1) for entry in listed)

@@ -60,7 +60,7 @@ def compile_one(job):
     nvrtc.nvrtcCreateProgram(
         ctypes.byref(program),
         job["source"].encode(),
-        b"kernel.cu",
+        job.get("name", "kernel.cu").encode(),
         len(headers),
         texts(headers.values()),
         texts(headers.keys()),

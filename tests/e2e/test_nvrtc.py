@@ -179,11 +179,45 @@ def test_a_changed_or_shadowed_header_is_no_hit(rtc, work):
     assert ", 33;" in rtc(reader)["ptx"]
 
 
+def test_a_header_whose_name_macros_put_together(rtc, work):
+    work.write("late/pick.h", "#define NEXT <kinds/KIND/next.h>\n#include NEXT\n")
+    work.write("late/kinds/one/next.h", '#define LAST "value.inc"\n#include LAST\n')
+    work.write("late/value.inc", "#define VALUE 11\n")
+    (work.path / "early").mkdir()
+    source = "#include <pick.h>\n" + PLAIN.replace("1", "VALUE")
+    reader = job("13.0", source, "-Iearly", "-Ilate", "-DKIND=one")
+    for _ in range(2):
+        assert ", 11;" in rtc(reader)["ptx"]
+    assert nvrtc_counts(work) == (1, 1)
+    changes = ["late/value.inc", "late/kinds/one/value.inc", "early/kinds/one/next.h"]
+    for value, header in enumerate(changes, 22):
+        work.write(header, f"#define VALUE {value}\n")
+        assert f", {value};" in rtc(reader)["ptx"]
+
+
+def test_a_kernel_that_uses_cub_is_cached(rtc, work):
+    folders = [f"-I{folder}" for folder in work.include_folders()]
+    with_cub = job("13.0", "#include <cub/block/block_reduce.cuh>\n" + PLAIN, *folders)
+    assert rtc(with_cub) == rtc(with_cub)
+    assert nvrtc_counts(work) == (1, 1)
+
+
+def test_a_source_alone_in_a_temporary_folder_is_not_stored(rtc, work):
+    named = job("13.0", PLAIN, name=str(work.tmp / "once/kernel.cu"))
+    assert rtc(named)["status"] == 0
+    work.write(named["name"], PLAIN)
+    assert rtc(named)["status"] == 0
+    assert (work.stats()["entries"], work.stats()["bypasses"]) == (0, {"one-off-name": 2})
+    work.write(work.tmp / "once/Makefile", "")
+    assert rtc(named) == rtc(named)
+    assert work.stats()["entries"] == 1
+
+
 def test_what_cannot_be_known_is_not_cached(rtc, work):
     work.write("value.h", "\n")
     rtc(
         job("13.0", PLAIN + "__device__ char when[] = __TIME__;"),
-        job("13.0", '#define NAME "value.h"\n#include NAME\n' + PLAIN, "-I."),
+        job("13.0", "#define NAME(x) #x\n#include NAME(value.h)\n" + PLAIN, "-I."),
     )
     assert work.stats()["entries"] == 0
     assert sum(work.stats()["bypasses"].values()) == 2

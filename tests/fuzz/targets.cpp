@@ -3,6 +3,7 @@
 #include <array>
 
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/header_macros.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
 #include "nvcc_guard/compat/launch_bounds.hpp"
 #include "nvcc_guard/compat/ptx.hpp"
@@ -110,6 +111,8 @@ Strings protocol_seeds() {
 // Sources, preprocessed text, PTX and ptxas's reports.
 bool compiler_text(std::string_view input) {
   cache::scan_source(input);
+  cache::HeaderMacros macros;
+  for (const auto& operand : macros.read(input)) macros.headers_for(operand);
   const auto regions = plan::regions_of(input);
   plan::digest_text(input, regions);
   plan::parse_prerequisites(input);

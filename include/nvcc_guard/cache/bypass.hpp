@@ -28,6 +28,7 @@ enum class Bypass {
   UnknownHeaders,
   NvrtcOption,
   NoAssembler,
+  OneOffName,
   CompileFailed,
   StoreFailed,
 };

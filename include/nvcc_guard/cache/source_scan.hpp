@@ -35,6 +35,15 @@ struct KnownSource {
   NVCC_GUARD_FIELDS(stamp, content, scan)
 };
 
+// With its continued lines joined, and without /* comments */.
+struct Directive {
+  std::string name;
+  std::string rest;
+};
+
+std::vector<Directive> directives_in(std::string_view text);
+bool is_include(std::string_view directive_name);
+
 SourceScan scan_source(std::string_view text);
 bool has_assembler_input(std::string_view text);
 

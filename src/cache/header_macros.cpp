@@ -1,0 +1,90 @@
+#include "nvcc_guard/cache/header_macros.hpp"
+
+#include "nvcc_guard/cache/source_scan.hpp"
+
+namespace nvcc_guard::cache {
+namespace {
+
+constexpr std::size_t kMostSpellings = 256;
+constexpr std::size_t kDeepestMacro = 8;
+
+// Removes a word, a string or else one character from the front.
+std::string take_token(std::string_view& text) {
+  std::size_t length = 0;
+  while (length < text.size() && base::is_identifier_char(text[length])) ++length;
+  if (text.starts_with('"')) length = std::min(text.find('"', 1), text.size() - 1) + 1;
+  std::string token(text.substr(0, std::max<std::size_t>(length, 1)));
+  text.remove_prefix(token.size());
+  return token;
+}
+
+std::string before_comment(std::string_view text) {
+  std::string code;
+  while (!text.empty() && !text.starts_with("//")) code += take_token(text);
+  return std::string(base::trim(code));
+}
+
+bool names_a_header(std::string_view text) {
+  return text.starts_with('"') || text.starts_with('<');
+}
+
+}  // namespace
+
+Strings HeaderMacros::read(std::string_view text) {
+  Strings operands;
+  for (const auto& [name, rest] : directives_in(text)) {
+    auto operand = base::trim(rest);
+    if (is_include(name) && !names_a_header(operand)) operands.push_back(before_comment(operand));
+    if (name != "define") continue;
+    const auto macro = take_token(operand);
+    // One with parameters is never expanded here, since a call is refused.
+    if (!operand.starts_with('(')) definitions_[macro].insert(before_comment(operand));
+  }
+  return operands;
+}
+
+std::optional<Strings> HeaderMacros::meanings_of(const std::string& token, Strings active) const {
+  // Compilers differ in what they make of a space within brackets.
+  if (token == "(" || token == "#" || base::is_space(token.front())) return std::nullopt;
+  const auto defined = definitions_.find(token);
+  const bool known = defined != definitions_.end();
+  if (token.starts_with("__CUDA") || (token.starts_with('_') && !known)) return std::nullopt;
+  Strings meanings{token};
+  if (!known || base::has(active, token)) return meanings;
+  active.push_back(token);
+  for (const auto& definition : defined->second) {
+    const auto expanded = expand(definition, active);
+    if (!expanded) return std::nullopt;
+    base::append(meanings, *expanded);
+  }
+  return meanings;
+}
+
+std::optional<Strings> HeaderMacros::expand(std::string_view text, const Strings& active) const {
+  // An empty one may be -DNAME, which is 1, or go on after a comment of several lines.
+  if (text.empty() || active.size() > kDeepestMacro) return std::nullopt;
+  Strings spellings{""};
+  while (!text.empty()) {
+    const auto meanings = meanings_of(take_token(text), active);
+    if (!meanings || meanings->size() * spellings.size() > kMostSpellings) return std::nullopt;
+    if (meanings->size() == 1) {
+      for (auto& spelling : spellings) spelling += meanings->front();
+      continue;
+    }
+    Strings longer;
+    for (const auto& start : spellings) {
+      for (const auto& meaning : *meanings) longer.push_back(start + meaning);
+    }
+    spellings = std::move(longer);
+  }
+  return spellings;
+}
+
+std::optional<Strings> HeaderMacros::headers_for(std::string_view operand) const {
+  auto spellings = expand(operand, {});
+  // With any other, the directive was skipped or the compile failed.
+  if (spellings) std::erase_if(*spellings, [](const auto& one) { return !names_a_header(one); });
+  return spellings;
+}
+
+}  // namespace nvcc_guard::cache
