@@ -1,5 +1,7 @@
 #include "nvcc_guard/daemon/client.hpp"
 
+#include <atomic>
+
 #include "channel.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/process.hpp"
@@ -7,6 +9,22 @@
 
 namespace nvcc_guard::daemon {
 namespace {
+
+// Names repeat, which bounds the spool where no daemon ever runs. A program that calls NVRTC
+// reports many times, and from several threads.
+std::string spool_file(const std::string& spool) {
+  constexpr unsigned kMostSpooled = 4096;
+  constexpr unsigned kStride = 61;  // Past the ids of the processes that began beside this one.
+  constexpr int kTries = 16;
+  static std::atomic<unsigned> next = static_cast<unsigned>(base::own_process_id());
+  std::string path;
+  for (int tries = 0; tries < kTries; ++tries) {
+    const auto number = next.fetch_add(kStride) % kMostSpooled;
+    path = base::join_path(spool, base::format("{}{}", number, kSpoolEnding));
+    if (!base::status(path)) break;
+  }
+  return path;
+}
 
 // Once one wrapper has waited in vain, the rest of the build only knocks.
 constexpr std::int64_t kSuspectPatienceMs = 30;
@@ -49,12 +67,8 @@ void Client::send(const SendReport& report) {
   const auto body = base::encode(report);
   if (body.size() > kMostBodyBytes) return;
   if (channel_ && channel_->send(frame(SendReport::kKind, body), kSuspectPatienceMs)) return;
-  // Names repeat, which bounds the spool where no daemon ever runs.
-  constexpr int kMostSpooled = 4096;
-  const auto name = base::format("{}{}", base::own_process_id() % kMostSpooled, kSpoolEnding);
-  if (base::make_private_folder(layout_.spool())) {
-    base::replace_file(base::join_path(layout_.spool(), name), body);
-  }
+  if (base::make_private_folder(layout_.spool()))
+    base::replace_file(spool_file(layout_.spool()), body);
 }
 
 std::optional<std::string> Client::exchange(Kind kind, const std::string& body) {

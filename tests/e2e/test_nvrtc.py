@@ -213,6 +213,11 @@ def test_a_source_alone_in_a_temporary_folder_is_not_stored(rtc, work):
     assert work.stats()["entries"] == 1
 
 
+def test_each_compile_of_a_process_is_counted_without_a_daemon(rtc, work):
+    rtc(*[job("13.0", PLAIN)] * 20, threads=4, NVCC_GUARD_CACHE="off")
+    assert work.stats()["bypasses"] == {"cache-off": 20}
+
+
 def test_what_cannot_be_known_is_not_cached(rtc, work):
     work.write("value.h", "\n")
     rtc(
