@@ -18,6 +18,12 @@ std::string_view line_before(std::string_view text, std::size_t at) {
   return text.substr(start, at - start);
 }
 
+std::string_view leading_word(std::string_view text) {
+  std::size_t length = 0;
+  while (length < text.size() && base::is_identifier_char(text[length])) ++length;
+  return text.substr(0, length);
+}
+
 // Only the plainest comments are passed over: a doubt costs a cache hit, never a right result.
 bool appears_in_code(std::string_view text, std::string_view part) {
   for (auto at = base::find(text, part); at != kNotFound; at = base::find(text, part, at + 1)) {
@@ -40,9 +46,8 @@ Directive read_directive(std::string_view rest) {
                       " ");
   }
   const auto text = base::trim(directive);
-  std::size_t length = 0;
-  while (length < text.size() && base::is_identifier_char(text[length])) ++length;
-  return {std::string(text.substr(0, length)), std::string(text.substr(length))};
+  const auto name = leading_word(text);
+  return {std::string(name), std::string(text.substr(name.size()))};
 }
 
 // Adds the header that `text` begins with, if it does.
@@ -56,21 +61,47 @@ bool add_header(SourceScan& scan, std::string_view text) {
   return true;
 }
 
+// The operator, or a library's wrapper of it.
+bool ends_with_has_include(std::string_view text) {
+  const auto callee = base::lower(base::trim(text));
+  return callee.ends_with("has_include") || callee.ends_with("has_include_next");
+}
+
+// Whether an operand in the body of the macro that `head` begins changes with each call.
+bool uses_parameter(std::string_view operand, std::string_view head) {
+  auto parameters = head.substr(std::min(head.find('('), head.size()));
+  while (!parameters.empty()) {
+    const auto name = leading_word(parameters);
+    if (!name.empty() && base::contains_word(operand, name)) return true;
+    parameters.remove_prefix(std::max<std::size_t>(name.size(), 1));
+  }
+  return base::contains_word(operand, "__VA_ARGS__");
+}
+
 // __has_include is often behind a macro of another name, so any call with a header's name counts.
-void add_tested_headers(SourceScan& scan, std::string_view text) {
+void add_tested_headers(SourceScan& scan, std::string_view text, std::string_view head = "") {
   for (auto open = text.find('('); open != kNotFound; open = text.find('(', open + 1)) {
+    const auto operand = base::trim(text.substr(open + 1, text.find(')', open) - open - 1));
     const bool named = add_header(scan, text.substr(open + 1));
-    const auto callee = base::trim(text.substr(0, open));
-    if (!named && (callee.ends_with("__has_include") || callee.ends_with("__has_include_next"))) {
-      scan.computes_header_names = true;
+    if (operand.empty() || !ends_with_has_include(text.substr(0, open))) continue;
+    scan.computes_header_names = scan.computes_header_names || !named;
+    if (!uses_parameter(operand, head)) {
+      if (!named) scan.computed_tests.emplace_back(operand);
+    } else if (operand != leading_word(operand) && !operand.starts_with('"')) {
+      // More than a wrapper: only a call of this macro gives the name.
+      scan.computed_tests.emplace_back(head);
     }
   }
 }
 
 void add_macro_value(SourceScan& scan, std::string_view definition) {
-  if (base::contains(definition, "has_include") || base::contains(definition, "HAS_INCLUDE"))
-    add_tested_headers(scan, definition);
   definition = base::trim(definition);
+  if (base::contains(definition, "has_include") || base::contains(definition, "HAS_INCLUDE")) {
+    auto head = leading_word(definition);
+    if (definition.substr(head.size()).starts_with('('))
+      head = definition.substr(0, definition.find(')') + 1);
+    add_tested_headers(scan, definition.substr(head.size()), head);
+  }
   const auto value =
       base::trim(definition.substr(std::min(definition.find_first_of(" \t"), definition.size())));
   const auto ending = base::extension(value.substr(0, value.find('"', 1)));
@@ -81,7 +112,7 @@ void add_macro_value(SourceScan& scan, std::string_view definition) {
 void scan_directive(SourceScan& scan, const Directive& directive) {
   const auto& [name, rest] = directive;
   if (is_include(name)) {
-    if (!add_header(scan, rest)) scan.computes_header_names = scan.includes_by_macro = true;
+    if (!add_header(scan, rest)) scan.computes_header_names = true;
   } else if (name == "if" || name == "elif") {
     add_tested_headers(scan, rest);
   } else if (name == "define") {

@@ -6,6 +6,7 @@
 
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/header_macros.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
 
 namespace nvcc_guard::cache {
@@ -29,6 +30,7 @@ class Builder {
     may_use_precompiled_ = inputs.may_use_precompiled;
     note_directives(".", scan_source(inputs.command_line_text));
     for (const auto& path : inputs.sources) read_source(path);
+    if (!computed_tests_.empty()) name_tested_headers(inputs.command_line_text);
     include_folders_.insert(inputs.include_folders.begin(), inputs.include_folders.end());
     for (const auto& path : beside_includer_) look_for_header(path);
     for (const auto& name : names_) look_everywhere(name);
@@ -82,9 +84,26 @@ class Builder {
     if (scan.reads_clock) throw Refusal{Bypass::ReadsClock};
     if (scan.embeds_files) throw Refusal{Bypass::EmbedsFiles};
     if (scan.computes_header_names) include_folders_.insert(folder);
+    computed_tests_.insert(scan.computed_tests.begin(), scan.computed_tests.end());
     for (const auto& name : scan.quoted) beside_includer_.insert(base::join_path(folder, name));
     names_.insert(scan.quoted.begin(), scan.quoted.end());
     names_.insert(scan.angled.begin(), scan.angled.end());
+  }
+
+  // A header that is only tested for leaves no line marker, so its name must be worked out.
+  void name_tested_headers(const std::string& command_line_text) {
+    HeaderMacros macros;
+    macros.read(command_line_text);
+    for (const auto& [identity, source] : sources_) {
+      const auto text = base::read_file(source.path);
+      if (!text) throw Refusal{Bypass::InputUnreadable};
+      macros.read(*text);
+    }
+    for (const auto& operand : computed_tests_) {
+      const auto headers = macros.headers_for(operand);
+      if (!headers) throw Refusal{Bypass::UnknownHeaders};
+      for (const auto& header : *headers) names_.insert(header.substr(1, header.size() - 2));
+    }
   }
 
   void look_everywhere(const std::string& name) {
@@ -210,6 +229,7 @@ class Builder {
   bool may_use_precompiled_ = false;
   std::set<std::pair<std::string, std::string>> dated_;
   std::set<std::string> names_;
+  std::set<std::string> computed_tests_;
   std::set<std::string> beside_includer_;
   std::set<std::string> include_folders_;
   std::set<std::string> looked_for_;

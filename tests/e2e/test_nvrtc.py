@@ -195,6 +195,17 @@ def test_a_header_whose_name_macros_put_together(rtc, work):
         assert f", {value};" in rtc(reader)["ptx"]
 
 
+def test_a_test_for_a_header_whose_name_macros_put_together(rtc, work):
+    source = "#define NAME <kinds/KIND/probe>\n#if __has_include(NAME)\n#define VALUE 22\n"
+    source += "#else\n#define VALUE 11\n#endif\n" + PLAIN.replace("1", "VALUE")
+    reader = job("13.0", source, "-I.", "-DKIND=one")
+    for _ in range(2):
+        assert ", 11;" in rtc(reader)["ptx"]
+    assert nvrtc_counts(work) == (1, 1)
+    work.write("kinds/one/probe", "")
+    assert ", 22;" in rtc(reader)["ptx"]
+
+
 def test_a_kernel_that_uses_cub_is_cached(rtc, work):
     folders = [f"-I{folder}" for folder in work.include_folders()]
     with_cub = job("13.0", "#include <cub/block/block_reduce.cuh>\n" + PLAIN, *folders)

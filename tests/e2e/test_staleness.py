@@ -62,6 +62,42 @@ def test_has_include(work, test):
     check(work, lambda: work.write("h.h", ""), "-I.", "-DNAME=<h.h>")
 
 
+@pytest.mark.parametrize(
+    "test", ["__has_include(NAME)", "MY_HAS_INCLUDE( NAME )", "FOUND", "__has_include(BARE)"]
+)
+def test_has_include_of_a_name_that_macros_put_together(work, test):
+    work.write(
+        "names.h",
+        '#define NAME <kinds/KIND/probe>\n#define BARE "kinds/one/probe"\n'
+        "#define MY_HAS_INCLUDE(x) __has_include(x)\n"
+        + ("#define FOUND __has_include(NAME)\n" if test == "FOUND" else ""),
+    )
+    work.write("a.cu", f'#include "names.h"\n#if {test}\n{NEW}#else\n{OLD}#endif\n{USE}')
+    check(work, lambda: work.write("kinds/one/probe", ""), "-I.", "-DKIND=one")
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "#define TEXT(x) #x\n#if __has_include(TEXT(h.h))",
+        "#define HAS(x) __has_include(#x)\n#if HAS(h.h)",
+        "#define HAS(x) __has_include(<x.h>)\n#if HAS(h)",
+    ],
+)
+def test_has_include_of_a_name_that_a_macro_call_makes(work, test):
+    work.write("a.cu", f"{test}\n{NEW}#else\n{OLD}#endif\n{USE}")
+    assert marks(work, "-I.") == {"mark_old"}
+    assert work.stats()["bypasses"] == {"unknown-headers": 1}
+    work.write("h.h", "")
+    assert marks(work, "-I.") == {"mark_new"}
+
+
+def test_boosts_own_tests_for_headers_leave_a_compile_cached(work):
+    work.write("h.h", OLD)
+    work.write("a.cu", '#include <boost/config.hpp>\n#include "h.h"\n' + USE)
+    check(work, lambda: work.write("h.h", NEW))
+
+
 def test_the_same_size_and_time(work):
     def write(text):
         os.utime(work.write("h.h", text), (1e9, 1e9))

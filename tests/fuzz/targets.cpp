@@ -103,7 +103,7 @@ Strings protocol_seeds() {
           framed(daemon::Lanes{1, 2}),
           framed(daemon::FileDigest{{"path", 1, id.key}}),
           framed(daemon::AskStats{}),
-          framed(daemon::Sources{{{7, id.key, {{"a.h"}, {"b.h"}}}}, {7, 8}}),
+          framed(daemon::Sources{{{7, id.key, {{"a.h"}, {"b.h"}, true, {"NAME"}}}}, {7, 8}}),
           framed(daemon::SendReport{{{id}, {{"hit", "cicc", "sm_80", 1}}, {{"f", "s", "o", "b"}}}}),
           framed(daemon::AskHistory{{"f"}})};
 }

@@ -1,4 +1,4 @@
-// The headers that `#include MACRO` could mean, for a compiler that does not say what it read.
+// The headers that a macro could name, where no compiler says which one it looked for.
 #pragma once
 
 #include <map>

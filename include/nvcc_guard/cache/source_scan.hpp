@@ -15,14 +15,14 @@ struct SourceScan {
   Strings angled;
   // The file includes or tests for a header that a macro names.
   bool computes_header_names = false;
-  // The first of those.
-  bool includes_by_macro = false;
+  // What it gives __has_include where that is not a header's name as it stands.
+  Strings computed_tests;
   // __TIME__ and its kin.
   bool reads_clock = false;
   // .incbin and its kin, whose files no line marker shows.
   bool embeds_files = false;
 
-  NVCC_GUARD_FIELDS(quoted, angled, computes_header_names, includes_by_macro, reads_clock,
+  NVCC_GUARD_FIELDS(quoted, angled, computes_header_names, computed_tests, reads_clock,
                     embeds_files)
 };
 
