@@ -10,8 +10,7 @@ constexpr std::size_t kDeepestMacro = 8;
 
 // Removes a word, a string or else one character from the front.
 std::string take_token(std::string_view& text) {
-  std::size_t length = 0;
-  while (length < text.size() && base::is_identifier_char(text[length])) ++length;
+  auto length = base::leading_word(text).size();
   if (text.starts_with('"')) length = std::min(text.find('"', 1), text.size() - 1) + 1;
   std::string token(text.substr(0, std::max<std::size_t>(length, 1)));
   text.remove_prefix(token.size());

@@ -18,12 +18,6 @@ std::string_view line_before(std::string_view text, std::size_t at) {
   return text.substr(start, at - start);
 }
 
-std::string_view leading_word(std::string_view text) {
-  std::size_t length = 0;
-  while (length < text.size() && base::is_identifier_char(text[length])) ++length;
-  return text.substr(0, length);
-}
-
 // Only the plainest comments are passed over: a doubt costs a cache hit, never a right result.
 bool appears_in_code(std::string_view text, std::string_view part) {
   for (auto at = base::find(text, part); at != kNotFound; at = base::find(text, part, at + 1)) {
@@ -46,7 +40,7 @@ Directive read_directive(std::string_view rest) {
                       " ");
   }
   const auto text = base::trim(directive);
-  const auto name = leading_word(text);
+  const auto name = base::leading_word(text);
   return {std::string(name), std::string(text.substr(name.size()))};
 }
 
@@ -71,7 +65,7 @@ bool ends_with_has_include(std::string_view text) {
 bool uses_parameter(std::string_view operand, std::string_view head) {
   auto parameters = head.substr(std::min(head.find('('), head.size()));
   while (!parameters.empty()) {
-    const auto name = leading_word(parameters);
+    const auto name = base::leading_word(parameters);
     if (!name.empty() && base::contains_word(operand, name)) return true;
     parameters.remove_prefix(std::max<std::size_t>(name.size(), 1));
   }
@@ -87,7 +81,7 @@ void add_tested_headers(SourceScan& scan, std::string_view text, std::string_vie
     scan.computes_header_names = scan.computes_header_names || !named;
     if (!uses_parameter(operand, head)) {
       if (!named) scan.computed_tests.emplace_back(operand);
-    } else if (operand != leading_word(operand) && !operand.starts_with('"')) {
+    } else if (operand != base::leading_word(operand) && !operand.starts_with('"')) {
       // More than a wrapper: only a call of this macro gives the name.
       scan.computed_tests.emplace_back(head);
     }
@@ -97,7 +91,7 @@ void add_tested_headers(SourceScan& scan, std::string_view text, std::string_vie
 void add_macro_value(SourceScan& scan, std::string_view definition) {
   definition = base::trim(definition);
   if (base::contains(definition, "has_include") || base::contains(definition, "HAS_INCLUDE")) {
-    auto head = leading_word(definition);
+    auto head = base::leading_word(definition);
     if (definition.substr(head.size()).starts_with('('))
       head = definition.substr(0, definition.find(')') + 1);
     add_tested_headers(scan, definition.substr(head.size()), head);

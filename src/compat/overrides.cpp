@@ -8,12 +8,6 @@ namespace {
 
 constexpr std::string_view kOperator = "operator";
 
-std::string_view identifier_at(std::string_view text, std::size_t at) {
-  auto end = at;
-  while (end < text.size() && base::is_identifier_char(text[end])) ++end;
-  return text.substr(at, end - at);
-}
-
 // Finds where the global declarations of some names begin, in text that comes a piece at a time.
 class DeclarationFinder {
  public:
@@ -35,7 +29,7 @@ class DeclarationFinder {
       eligible_ = true;
     }
     if (c == '"' || c == '\'') return end_of_literal(text, at);
-    const auto word = identifier_at(text, at);
+    const auto word = base::leading_word(text.substr(at));
     if (word.empty()) {
       read_punctuation(c);
       return at + 1;
@@ -91,7 +85,7 @@ std::set<std::string> colliding_names(std::string_view diagnostics) {
     // On a terminal, the name is in bold.
     auto start = quote + 1;
     if (line.substr(start).starts_with('\x1b')) start = line.find('m', start) + 1;
-    const auto name = identifier_at(line, start);
+    const auto name = base::leading_word(line.substr(start));
     names.emplace(name.empty() ? kOperator : name);
   }
   return names;

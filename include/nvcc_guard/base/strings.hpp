@@ -32,6 +32,13 @@ inline bool contains_word(std::string_view text, std::string_view word) {
   return find_word(text, word) != std::string_view::npos;
 }
 
+// The identifier characters that `text` begins with. Inline, since whole sources are read with it.
+inline std::string_view leading_word(std::string_view text) {
+  std::size_t length = 0;
+  while (length < text.size() && is_identifier_char(text[length])) ++length;
+  return text.substr(0, length);
+}
+
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
