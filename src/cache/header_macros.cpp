@@ -1,45 +1,27 @@
 #include "nvcc_guard/cache/header_macros.hpp"
 
-#include "nvcc_guard/cache/source_scan.hpp"
-
 namespace nvcc_guard::cache {
 namespace {
 
 constexpr std::size_t kMostSpellings = 256;
 constexpr std::size_t kDeepestMacro = 8;
 
-// Removes a word, a string or else one character from the front.
-std::string take_token(std::string_view& text) {
-  auto length = base::leading_word(text).size();
-  if (text.starts_with('"')) length = std::min(text.find('"', 1), text.size() - 1) + 1;
-  std::string token(text.substr(0, std::max<std::size_t>(length, 1)));
-  text.remove_prefix(token.size());
-  return token;
-}
-
-std::string before_comment(std::string_view text) {
-  std::string code;
-  while (!text.empty() && !text.starts_with("//")) code += take_token(text);
-  return std::string(base::trim(code));
-}
-
-bool names_a_header(std::string_view text) {
-  return text.starts_with('"') || text.starts_with('<');
-}
-
 }  // namespace
 
 Strings HeaderMacros::read(std::string_view text) {
   Strings operands;
   for (const auto& [name, rest] : directives_in(text)) {
-    auto operand = base::trim(rest);
+    const auto operand = base::trim(rest);
     if (is_include(name) && !names_a_header(operand)) operands.push_back(before_comment(operand));
-    if (name != "define") continue;
-    const auto macro = take_token(operand);
-    // One with parameters is never expanded here, since a call is refused.
-    if (!operand.starts_with('(')) definitions_[macro].insert(before_comment(operand));
+    if (name == "define") define(definition_in(rest));
   }
   return operands;
+}
+
+void HeaderMacros::define(const Definition& macro) {
+  // One with parameters is never expanded here, since a call is refused.
+  if (macro.parameters.empty())
+    definitions_[std::string(macro.name)].insert(before_comment(macro.body));
 }
 
 std::optional<Strings> HeaderMacros::meanings_of(const std::string& token, Strings active) const {
@@ -64,7 +46,7 @@ std::optional<Strings> HeaderMacros::expand(std::string_view text, const Strings
   if (text.empty() || active.size() > kDeepestMacro) return std::nullopt;
   Strings spellings{""};
   while (!text.empty()) {
-    const auto meanings = meanings_of(take_token(text), active);
+    const auto meanings = meanings_of(std::string(take_token(text)), active);
     if (!meanings || meanings->size() * spellings.size() > kMostSpellings) return std::nullopt;
     if (meanings->size() == 1) {
       for (auto& spelling : spellings) spelling += meanings->front();

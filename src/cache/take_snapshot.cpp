@@ -6,7 +6,7 @@
 
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/cache/header_macros.hpp"
+#include "nvcc_guard/cache/header_tests.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
 
 namespace nvcc_guard::cache {
@@ -30,7 +30,7 @@ class Builder {
     may_use_precompiled_ = inputs.may_use_precompiled;
     note_directives(".", scan_source(inputs.command_line_text));
     for (const auto& path : inputs.sources) read_source(path);
-    if (!computed_tests_.empty()) name_tested_headers(inputs.command_line_text);
+    if (macros_shape_tests()) name_tested_headers(inputs.command_line_text);
     include_folders_.insert(inputs.include_folders.begin(), inputs.include_folders.end());
     for (const auto& path : beside_includer_) look_for_header(path);
     for (const auto& name : names_) look_everywhere(name);
@@ -84,25 +84,37 @@ class Builder {
     if (scan.reads_clock) throw Refusal{Bypass::ReadsClock};
     if (scan.embeds_files) throw Refusal{Bypass::EmbedsFiles};
     if (scan.computes_header_names) include_folders_.insert(folder);
-    computed_tests_.insert(scan.computed_tests.begin(), scan.computed_tests.end());
+    computes_header_tests_ = computes_header_tests_ || scan.computes_header_tests;
+    expandable_words_.insert(scan.expandable_words.begin(), scan.expandable_words.end());
+    macro_names_ += scan.macro_names;
     for (const auto& name : scan.quoted) beside_includer_.insert(base::join_path(folder, name));
     names_.insert(scan.quoted.begin(), scan.quoted.end());
     names_.insert(scan.angled.begin(), scan.angled.end());
   }
 
-  // A header that is only tested for leaves no line marker, so its name must be worked out.
+  bool macros_shape_tests() const {
+    return computes_header_tests_ || base::any_of(expandable_words_, [&](const auto& word) {
+             return base::contains_word(macro_names_, word);
+           });
+  }
+
   void name_tested_headers(const std::string& command_line_text) {
-    HeaderMacros macros;
-    macros.read(command_line_text);
+    HeaderTests tests;
+    tests.read(command_line_text);
     for (const auto& [identity, source] : sources_) {
       const auto text = base::read_file(source.path);
       if (!text) throw Refusal{Bypass::InputUnreadable};
-      macros.read(*text);
+      tests.read(*text);
     }
-    for (const auto& operand : computed_tests_) {
-      const auto headers = macros.headers_for(operand);
-      if (!headers) throw Refusal{Bypass::UnknownHeaders};
-      for (const auto& header : *headers) names_.insert(header.substr(1, header.size() - 2));
+    const auto headers = tests.headers();
+    if (!headers) throw Refusal{Bypass::UnknownHeaders};
+    for (const auto& header : *headers) {
+      const auto name = header.substr(1, header.size() - 2);
+      names_.insert(name);
+      if (!header.starts_with('"')) continue;
+      // It is looked for beside the file that expands the macro, which may be any.
+      for (const auto& path : read_)
+        beside_includer_.insert(base::join_path(base::folder_of(path), name));
     }
   }
 
@@ -229,7 +241,9 @@ class Builder {
   bool may_use_precompiled_ = false;
   std::set<std::pair<std::string, std::string>> dated_;
   std::set<std::string> names_;
-  std::set<std::string> computed_tests_;
+  bool computes_header_tests_ = false;
+  std::set<std::string> expandable_words_;
+  std::string macro_names_;
   std::set<std::string> beside_includer_;
   std::set<std::string> include_folders_;
   std::set<std::string> looked_for_;

@@ -198,6 +198,7 @@ def test_a_header_whose_name_macros_put_together(rtc, work):
 def test_a_test_for_a_header_whose_name_macros_put_together(rtc, work):
     source = "#define NAME <kinds/KIND/probe>\n#if __has_include(NAME)\n#define VALUE 22\n"
     source += "#else\n#define VALUE 11\n#endif\n" + PLAIN.replace("1", "VALUE")
+    work.write("kinds/one/other", "")
     reader = job("13.0", source, "-I.", "-DKIND=one")
     for _ in range(2):
         assert ", 11;" in rtc(reader)["ptx"]

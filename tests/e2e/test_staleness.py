@@ -25,6 +25,12 @@ def check(work, change, *flags):
     assert marks(work, *flags) == {"mark_new"}
 
 
+def check_probe(work):
+    # The folder is there from the start, or its own arrival would be what is noticed.
+    work.write("kinds/one/other", "")
+    check(work, lambda: work.write("kinds/one/probe", ""), "-I.", "-DKIND=one")
+
+
 @pytest.mark.parametrize("guard", ["!defined(__CUDA_ARCH__)", "__CUDA_ARCH__ == 750"])
 def test_a_header_that_only_one_pass_reads(work, guard):
     text = "#include <cstdio>\n__host__ __device__ void f() {\n"
@@ -73,12 +79,49 @@ def test_has_include_of_a_name_that_macros_put_together(work, test):
         + ("#define FOUND __has_include(NAME)\n" if test == "FOUND" else ""),
     )
     work.write("a.cu", f'#include "names.h"\n#if {test}\n{NEW}#else\n{OLD}#endif\n{USE}')
-    check(work, lambda: work.write("kinds/one/probe", ""), "-I.", "-DKIND=one")
+    check_probe(work)
+
+
+@pytest.mark.parametrize(
+    ("macros", "test"),
+    [
+        ("", "HAS(<kinds/KIND/probe>)"),
+        ("#define NAME <kinds/KIND/probe>", "HAS(NAME)"),
+        ("#define EXISTS(...) (HAS(__VA_ARGS__) + 0)", "EXISTS(<kinds/KIND/probe>)"),
+        ("#define ALIAS __has_include\n#define NAME <kinds/KIND/probe>", "ALIAS(NAME)"),
+        ("#define FOUND HAS(<kinds/KIND/probe>)", "FOUND"),
+    ],
+)
+def test_has_include_behind_wrappers(work, macros, test):
+    work.write("names.h", f"{macros}\n#define HAS(x) __has_include(x)\n")
+    work.write("a.cu", f'#include "names.h"\n#if {test}\n{NEW}#else\n{OLD}#endif\n{USE}')
+    check_probe(work)
+
+
+@pytest.mark.parametrize(
+    ("macro", "test"),
+    [
+        ("FOUND __has_include(<kinds/KIND/probe>)", "FOUND"),
+        ("SAME(x) x", "SAME(__has_include(<kinds/KIND/probe>))"),
+    ],
+)
+def test_has_include_in_a_macro_expands_the_words_of_its_name(work, macro, test):
+    work.write("a.cu", f"#define {macro}\n#if {test}\n{NEW}#else\n{OLD}#endif\n{USE}")
+    check_probe(work)
+
+
+def test_has_include_in_a_macro_looks_beside_the_file_that_uses_it(work):
+    work.write("lib/names.h", '#define FOUND __has_include("probe")\n')
+    work.write("sub/user.h", f"#if FOUND\n{NEW}#else\n{OLD}#endif\n")
+    work.write("a.cu", f'#include "lib/names.h"\n#include "sub/user.h"\n{USE}')
+    check(work, lambda: work.write("sub/probe", ""))
 
 
 @pytest.mark.parametrize(
     "test",
     [
+        "#define HAS(x) __has_include(x)\n#define APPLY(f, x) f(x)\n#if APPLY(HAS,<h.h>)",
+        "#define HAS(why, x) __has_include(x)\n#if HAS(1,<h.h>)",
         "#define TEXT(x) #x\n#if __has_include(TEXT(h.h))",
         "#define HAS(x) __has_include(#x)\n#if HAS(h.h)",
         "#define HAS(x) __has_include(<x.h>)\n#if HAS(h)",
@@ -92,9 +135,10 @@ def test_has_include_of_a_name_that_a_macro_call_makes(work, test):
     assert marks(work, "-I.") == {"mark_new"}
 
 
-def test_boosts_own_tests_for_headers_leave_a_compile_cached(work):
+@pytest.mark.parametrize("header", ["boost/config.hpp", "fmt/core.h", "cuda/std/version"])
+def test_a_librarys_own_tests_for_headers_leave_a_compile_cached(work, header):
     work.write("h.h", OLD)
-    work.write("a.cu", '#include <boost/config.hpp>\n#include "h.h"\n' + USE)
+    work.write("a.cu", f'#include <{header}>\n#include "h.h"\n{USE}')
     check(work, lambda: work.write("h.h", NEW))
 
 

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/cache/header_macros.hpp"
+#include "nvcc_guard/cache/header_tests.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
 #include "nvcc_guard/compat/launch_bounds.hpp"
 #include "nvcc_guard/compat/ptx.hpp"
@@ -103,7 +103,8 @@ Strings protocol_seeds() {
           framed(daemon::Lanes{1, 2}),
           framed(daemon::FileDigest{{"path", 1, id.key}}),
           framed(daemon::AskStats{}),
-          framed(daemon::Sources{{{7, id.key, {{"a.h"}, {"b.h"}, true, {"NAME"}}}}, {7, 8}}),
+          framed(daemon::Sources{{{7, id.key, {{"a.h"}, {"b.h"}, true, true, {"tbb"}, "NAME "}}},
+                                 {7, 8}}),
           framed(daemon::SendReport{{{id}, {{"hit", "cicc", "sm_80", 1}}, {{"f", "s", "o", "b"}}}}),
           framed(daemon::AskHistory{{"f"}})};
 }
@@ -113,6 +114,9 @@ bool compiler_text(std::string_view input) {
   cache::scan_source(input);
   cache::HeaderMacros macros;
   for (const auto& operand : macros.read(input)) macros.headers_for(operand);
+  cache::HeaderTests tests;
+  tests.read(input);
+  tests.headers();
   const auto regions = plan::regions_of(input);
   plan::digest_text(input, regions);
   plan::parse_prerequisites(input);

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "nvcc_guard/base/strings.hpp"
+#include "nvcc_guard/cache/directives.hpp"
 
 namespace nvcc_guard::cache {
 
@@ -13,6 +13,7 @@ class HeaderMacros {
  public:
   // Takes in a file's definitions, and returns what follows each of its includes by macro.
   Strings read(std::string_view text);
+  void define(const Definition& macro);
 
   // Each is in its quotes or brackets. Not set where they cannot be listed: a macro is called,
   // pastes tokens, or is the compiler's own.

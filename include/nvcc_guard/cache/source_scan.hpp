@@ -13,17 +13,21 @@ struct SourceScan {
   // Headers that directives name: in #include, in __has_include, or as a macro's value.
   Strings quoted;
   Strings angled;
-  // The file includes or tests for a header that a macro names.
+  // The file includes a header that a macro names.
   bool computes_header_names = false;
-  // What it gives __has_include where that is not a header's name as it stands.
-  Strings computed_tests;
+  // It uses __has_include in a way that only the macros of all files can explain.
+  bool computes_header_tests = false;
+  // The words in tested names that would be expanded, if any file made them macros.
+  Strings expandable_words;
+  // Its macros without parameters, with a space after each.
+  std::string macro_names;
   // __TIME__ and its kin.
   bool reads_clock = false;
   // .incbin and its kin, whose files no line marker shows.
   bool embeds_files = false;
 
-  NVCC_GUARD_FIELDS(quoted, angled, computes_header_names, computed_tests, reads_clock,
-                    embeds_files)
+  NVCC_GUARD_FIELDS(quoted, angled, computes_header_names, computes_header_tests, expandable_words,
+                    macro_names, reads_clock, embeds_files)
 };
 
 // What was learnt by reading a file, good while its stamp stays the same.
@@ -34,15 +38,6 @@ struct KnownSource {
 
   NVCC_GUARD_FIELDS(stamp, content, scan)
 };
-
-// With its continued lines joined, and without /* comments */.
-struct Directive {
-  std::string name;
-  std::string rest;
-};
-
-std::vector<Directive> directives_in(std::string_view text);
-bool is_include(std::string_view directive_name);
 
 SourceScan scan_source(std::string_view text);
 bool has_assembler_input(std::string_view text);
