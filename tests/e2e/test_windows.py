@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from servers import Nginx
-from wine import BUILD, DOWNLOADS, WindowsWorkspace, boot, windows_path
+from wine import BUILD, DOWNLOADS, WindowsWorkspace, boot, launcher, windows_path
 from workspace import KERNEL, ROOT, SHUFFLE, gencode, own_lines, ptx_target, wait_until
 
 PTX = ["-ptx", "a.cu"]
@@ -121,7 +121,7 @@ def test_a_device_link_is_finished_by_nvcc(win):
 
 def test_the_daemon_starts_once_and_stops(win):
     assert win.guard("daemon", "status", ok=False).returncode == 3
-    starters = [win.start("wine", win.program, "daemon", "start") for _ in range(4)]
+    starters = [win.start(*launcher(), win.program, "daemon", "start") for _ in range(4)]
     assert [starter.wait() for starter in starters] == [0] * 4
     wait_until(lambda: len(win.processes("nvcc-guardd.exe")) == 1, "one daemon")
     assert win.text(win.state / "run/daemon.pipe").startswith("\\\\.\\pipe\\nvcc-guard-")
@@ -155,7 +155,7 @@ def test_the_cache_outlives_its_faults(win):
 
 def test_identical_compiles_at_once_are_compiled_once(win):
     win.guard("daemon", "start")
-    compiles = [win.start("wine", win.program, *PTX, "-o", f"{n}.ptx") for n in range(3)]
+    compiles = [win.start(*launcher(), win.program, *PTX, "-o", f"{n}.ptx") for n in range(3)]
     assert [one.wait() for one in compiles] == [0] * 3
     assert (win.stats()["hits"], win.stats()["misses"]) == (2, 1)
 
@@ -164,7 +164,7 @@ def test_children_die_with_the_wrapper(win):
     win.write("a.cpp", "int x;\n")
     gate = win.path / "gate"
     win.guard("daemon", "start")
-    wrapper = win.start("wine", win.program, "-c", "a.cpp", STAND_IN_GATE=windows_path(gate))
+    wrapper = win.start(*launcher(), win.program, "-c", "a.cpp", STAND_IN_GATE=windows_path(gate))
     wait_until(gate.exists, "cl to reach the gate")
     assert win.processes("cl.exe")
     wrapper.kill()

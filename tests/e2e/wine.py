@@ -1,6 +1,7 @@
 """A workspace whose programs are Windows's. nvcc and its tools are real; cl.exe is a stand-in."""
 
 import fcntl
+import functools
 import os
 import shutil
 import subprocess
@@ -22,6 +23,15 @@ def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
+@functools.cache
+def launcher():
+    """Debian's wine has no preloader, so a heap at a random address can cover a page that it needs,
+    and that program then fails to start. Some containers forbid a fixed layout."""
+    fixed = ["setarch", "--addr-no-randomize"]
+    allowed = subprocess.run([*fixed, "true"], capture_output=True).returncode == 0
+    return [*(fixed if allowed else []), need("wine")]
+
+
 def boot():
     """Its services would otherwise start with each test, and hold that test's streams."""
     if not (CUDA.exists() and (BUILD / "bin/nvcc-guard.exe").exists()):
@@ -31,7 +41,7 @@ def boot():
     with open(DOWNLOADS / "boot.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         subprocess.run([need("wineserver"), "-p120"], **quiet)
-        subprocess.run([need("wine"), "cmd", "/c", "exit"], check=True, **quiet)
+        subprocess.run([*launcher(), "cmd", "/c", "exit"], check=True, **quiet)
 
 
 class WindowsWorkspace(Workspace):
@@ -66,7 +76,7 @@ class WindowsWorkspace(Workspace):
         # Into files, since a daemon that wine starts keeps the streams of its first process.
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             done = subprocess.run(
-                ["wine", *command],
+                [*launcher(), *command],
                 cwd=self.path / cwd,
                 env=self.environment(changes),
                 stdin=subprocess.DEVNULL,
