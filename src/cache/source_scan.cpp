@@ -25,7 +25,7 @@ bool appears_in_code(std::string_view text, std::string_view part) {
 // Adds the header that `text` begins with, if it does.
 bool add_header(SourceScan& scan, std::string_view text) {
   text = base::trim(text);
-  if (!text.starts_with('"') && !text.starts_with('<')) return false;
+  if (!names_a_header(text)) return false;
   const bool quoted = text.front() == '"';
   const auto end = text.find(quoted ? '"' : '>', 1);
   if (end == kNotFound || end == 1) return false;
