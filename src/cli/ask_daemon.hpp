@@ -7,7 +7,7 @@ namespace nvcc_guard::cli {
 
 // Starts the daemon if need be. Throws Error if there is no reply.
 template <class Request>
-typename Request::Reply ask(const Request& request, const driver::Settings& settings,
+typename Request::Reply ask(const Request& request, const config::Settings& settings,
                             const Context& context) {
   daemon::Client client({settings.dir}, context.environment, daemon::Start::IfNeeded,
                         daemon::kCommandPatienceMs);

@@ -6,10 +6,10 @@
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cache/layout.hpp"
 #include "nvcc_guard/cli/subcommands.hpp"
-#include "nvcc_guard/driver/announcer.hpp"
-#include "nvcc_guard/policy/torch_targets.hpp"
+#include "nvcc_guard/exec/announcer.hpp"
+#include "nvcc_guard/intercept/shadow.hpp"
+#include "nvcc_guard/targets/torch_targets.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
-#include "nvcc_guard/toolkit/shadow.hpp"
 #include "run_summary.hpp"
 
 namespace nvcc_guard::cli {
@@ -28,7 +28,7 @@ class SetUp {
  public:
   explicit SetUp(const base::Environment& environment)
       : environment_(environment),
-        settings_(driver::load_settings(environment)),
+        settings_(config::load_settings(environment)),
         layout_{settings_.dir} {}
 
   Variables variables(bool with_host_compilers) const {
@@ -53,7 +53,7 @@ class SetUp {
     path.insert(path.begin(), base::join_path(root, "bin"));
     if (with_host_compilers && !base::kIsWindows)
       path.insert(path.begin(),
-                  toolkit::make_host_compiler_links(layout_.toolkits(), environment_));
+                  intercept::make_host_compiler_links(layout_.toolkits(), environment_));
     variables.emplace_back("PATH", base::join(path, base::kPathListSeparator));
     // Visual Studio takes each release's folder from a variable such as CUDA_PATH_V13_0.
     if (base::kIsWindows) {
@@ -67,14 +67,14 @@ class SetUp {
   int run(const Strings& command) const {
     auto environment = environment_;
     const base::TemporaryFolder journal(base::temporary_folder(environment_));
-    environment.set(driver::kRunVariable, base::join_path(base::current_folder(), journal.path()));
+    environment.set(exec::kRunVariable, base::join_path(base::current_folder(), journal.path()));
     environment.set("NVCC_GUARD_DIR", settings_.dir);
     // A program that only uses NVRTC needs no toolkit.
     if (!settings_.nvcc.empty() || !toolkit::installed(environment_).empty()) {
       for (const auto& [name, value] : variables(false)) environment.set(name, value);
       if (!mend_torch_variable(environment)) return 1;
     }
-    if (!base::kIsWindows) toolkit::add_interception(environment);
+    if (!base::kIsWindows) intercept::add_interception(environment);
     toolkit::pass_machine_on(settings_.gpus
                                  ? toolkit::Machine{}
                                  : toolkit::detect_machine(environment_, layout_.probes()),
@@ -85,7 +85,7 @@ class SetUp {
       return 127;
     }
     const auto status = base::run_in_foreground({command, environment});
-    const auto summary = summary_of_run(driver::findings_of_run(journal.path()));
+    const auto summary = summary_of_run(exec::findings_of_run(journal.path()));
     base::remove_tree(journal.path());
     if (!settings_.quiet) base::print(base::Stream::Errors, summary);
     base::end_as(status);
@@ -105,9 +105,9 @@ class SetUp {
         toolkit::locate({nvcc_under(environment.get("CUDA_HOME")), ""}, {}, environment_);
     const auto toolkit = toolkit::recall(nvcc, environment_, layout_.probes());
     auto [list, findings] =
-        toolkit ? policy::mend_torch_targets(given, *toolkit) : policy::TorchTargets{given};
+        toolkit ? targets::repair_torch_targets(given, *toolkit) : targets::TorchTargets{given};
     if (settings_.policy.strict) policy::make_losses_errors(findings);
-    driver::Announcer(settings_, environment, std::string(kName)).announce(findings);
+    exec::Announcer(settings_, environment, std::string(kName)).announce(findings);
     environment.set(kName, list);
     return !policy::has_error(findings);
   }
@@ -116,11 +116,11 @@ class SetUp {
     const auto toolkit = toolkit::recall(nvcc, environment_, layout_.probes());
     if (!toolkit)
       throw base::Error(base::format("{} is of no use: {}", nvcc, toolkit.failure().reason));
-    return toolkit::make_shadow(nvcc, *toolkit, layout_.toolkits());
+    return intercept::make_shadow(nvcc, *toolkit, layout_.toolkits());
   }
 
   const base::Environment& environment_;
-  driver::Settings settings_;
+  config::Settings settings_;
   cache::Layout layout_;
 };
 

@@ -40,7 +40,7 @@ int stats_command(const Context& context) {
   const auto& flags = context.arguments;
   if (base::any_of(flags, [](const auto& flag) { return flag != "--json" && flag != "--zero"; }))
     throw BadUsage();
-  const auto settings = driver::load_settings(context.environment);
+  const auto settings = config::load_settings(context.environment);
   const auto stats = ask(daemon::AskStats{base::has(flags, "--zero")}, settings, context);
   Page page(context.environment);
   write_stats(page, stats, settings);
@@ -50,7 +50,7 @@ int stats_command(const Context& context) {
 
 int clear_command(const Context& context) {
   if (!context.arguments.empty()) throw BadUsage();
-  const auto settings = driver::load_settings(context.environment);
+  const auto settings = config::load_settings(context.environment);
   ask(daemon::Clear{}, settings, context);
   base::remove_tree(cache::Layout{settings.dir}.trash());
   say("The cache is empty.");
@@ -60,7 +60,7 @@ int clear_command(const Context& context) {
 int daemon_command(const Context& context) {
   const auto action = context.arguments.size() == 1 ? context.arguments.front() : "";
   if (action != "start" && action != "stop" && action != "status") throw BadUsage();
-  const auto settings = driver::load_settings(context.environment);
+  const auto settings = config::load_settings(context.environment);
   const cache::Layout layout{settings.dir};
   if (action == "start") {
     say(describe(ask(daemon::AskStatus{}, settings, context), layout));

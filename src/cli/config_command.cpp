@@ -11,8 +11,8 @@ void warn(const std::string& message) {
   base::print(base::Stream::Errors, base::format("nvcc-guard: warning: {}\n", printable(message)));
 }
 
-driver::Settings load_with_warnings(const base::Environment& environment) {
-  auto settings = driver::load_settings(environment);
+config::Settings load_with_warnings(const base::Environment& environment) {
+  auto settings = config::load_settings(environment);
   for (const auto& warning : settings.warnings) warn(warning.message);
   return settings;
 }
@@ -20,7 +20,7 @@ driver::Settings load_with_warnings(const base::Environment& environment) {
 void list_settings(const base::Environment& environment) {
   const auto settings = load_with_warnings(environment);
   std::vector<Cells> rows{headings({"setting", "value", "from"})};
-  for (const auto& name : driver::setting_names()) {
+  for (const auto& name : config::setting_names()) {
     const auto [text, origin] = settings.value_of(name);
     const bool by_default = origin == "default";
     rows.push_back({name,
@@ -33,17 +33,17 @@ void list_settings(const base::Environment& environment) {
 }
 
 // The files are not loaded first, so that this can mend a bad value.
-void change_setting(driver::ConfigScope scope, const std::string& typed,
+void change_setting(config::ConfigScope scope, const std::string& typed,
                     const std::optional<std::string>& value, const base::Environment& environment) {
-  const auto key = driver::setting_named(typed, "config");
-  const auto file = driver::config_file(scope, environment);
+  const auto key = config::setting_named(typed, "config");
+  const auto file = config::config_file(scope, environment);
   if (file.empty())
     throw base::Error("there is no home folder to keep settings in; set HOME, or use --project");
-  driver::store_setting(file, key, value);
+  config::store_setting(file, key, value);
   print_output(
       base::format("{} is {} {}\n", key, value ? "set in" : "removed from", printable(file)));
   try {
-    const auto origin = driver::load_settings(environment).value_of(key).origin;
+    const auto origin = config::load_settings(environment).value_of(key).origin;
     if (value && !origin.starts_with(file)) warn(base::format("{} still wins over it", origin));
   } catch (const base::Error& error) {
     warn(error.what());
@@ -54,9 +54,9 @@ void change_setting(driver::ConfigScope scope, const std::string& typed,
 
 int config_command(const Context& context) {
   auto words = context.arguments;
-  auto scope = driver::ConfigScope::User;
-  if (std::erase(words, "--system") > 0) scope = driver::ConfigScope::System;
-  if (std::erase(words, "--project") > 0) scope = driver::ConfigScope::Project;
+  auto scope = config::ConfigScope::User;
+  if (std::erase(words, "--system") > 0) scope = config::ConfigScope::System;
+  if (std::erase(words, "--project") > 0) scope = config::ConfigScope::Project;
   const auto is = [&](std::string_view action, std::size_t size) {
     return words.size() == size && words[0] == action;
   };
@@ -64,9 +64,9 @@ int config_command(const Context& context) {
     list_settings(context.environment);
   } else if (is("--json", 1)) {
     print_output(as_json(load_with_warnings(context.environment)));
-  } else if (is("get", 2) && scope == driver::ConfigScope::User) {
+  } else if (is("get", 2) && scope == config::ConfigScope::User) {
     print_output(load_with_warnings(context.environment)
-                     .value_of(driver::setting_named(words[1], "config"))
+                     .value_of(config::setting_named(words[1], "config"))
                      .text +
                  '\n');
   } else if (is("unset", 2)) {

@@ -30,7 +30,7 @@ int run(const Strings& arguments) {
       return asked ? 0 : kUsageError;
     }
   }
-  if (folder.empty()) folder = driver::load_settings(base::Environment::current()).dir;
+  if (folder.empty()) folder = config::load_settings(base::Environment::current()).dir;
   base::catch_interrupts();
   daemon::serve({folder}, 1000 * idle_seconds);
   return 0;

@@ -3,7 +3,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/daemon/client.hpp"
-#include "nvcc_guard/driver/shims.hpp"
+#include "nvcc_guard/exec/shims.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 #include "page.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 
 void read_settings(Diagnosis& found, const base::Environment& environment) {
   try {
-    found.settings = driver::load_settings(environment);
+    found.settings = config::load_settings(environment);
   } catch (const base::Error& error) {
     const std::string message = error.what();
     const auto place = message.substr(0, message.find(": "));
@@ -89,9 +89,9 @@ void find_compilers(Diagnosis& found, const base::Environment& environment) {
 
 void find_cache(Diagnosis& found, const base::Environment& environment) {
   const cache::Layout layout{found.settings.dir};
-  if (!base::is_folder(driver::shim_folder()))
+  if (!base::is_folder(exec::shim_folder()))
     found.problems.push_back({"no-shims",
-                              driver::shim_folder() + " is missing, so nothing can be repaired",
+                              exec::shim_folder() + " is missing, so nothing can be repaired",
                               "sudo apt install --reinstall nvcc-guard"});
   if (!found.settings.cache) return;
   daemon::Client client(layout, environment, daemon::Start::IfNeeded,

@@ -1,8 +1,8 @@
 // What `doctor` finds out about a machine.
 #pragma once
 
+#include "nvcc_guard/config/settings.hpp"
 #include "nvcc_guard/daemon/protocol.hpp"
-#include "nvcc_guard/driver/settings.hpp"
 #include "nvcc_guard/toolkit/host_versions.hpp"
 
 namespace nvcc_guard::cli {
@@ -35,7 +35,7 @@ struct Problem {
 };
 
 struct Diagnosis {
-  driver::Settings settings;
+  config::Settings settings;
   std::vector<FoundToolkit> toolkits;
   std::vector<FoundCompiler> compilers;
   toolkit::Machine machine;

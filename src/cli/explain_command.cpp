@@ -13,8 +13,8 @@ Cell cell_of(cache::Timing::How how) {
              : Cell("hits if the step before it gives what it gave before");
 }
 
-void write_forecast(Page& page, const driver::Forecast& forecast) {
-  using Verdict = driver::Forecast::Verdict;
+void write_forecast(Page& page, const frontend::Forecast& forecast) {
+  using Verdict = frontend::Forecast::Verdict;
   page.heading(forecast.source.empty() ? "The device link" : forecast.source);
   if (forecast.verdict == Verdict::Hit) {
     page.line({"Hit: the whole result is in the cache", Tone::Good}, 2);
@@ -29,7 +29,7 @@ void write_forecast(Page& page, const driver::Forecast& forecast) {
   page.table(rows, 4);
 }
 
-void write_explanation(Page& page, const driver::Explanation& explanation) {
+void write_explanation(Page& page, const frontend::Explanation& explanation) {
   const auto& coverage = explanation.coverage;
   const auto list = [](const std::vector<arch::Capability>& gpus) {
     return gpus.empty() ? "none" : arch::dotted(gpus);
@@ -61,7 +61,7 @@ int explain_command(const Context& context) {
   if (!arguments.empty() && arguments.front() == "--") arguments.erase(arguments.begin());
   if (arguments.empty()) throw BadUsage();
   const auto explanation =
-      driver::explain(arguments, driver::load_settings(context.environment), context.environment);
+      frontend::explain(arguments, config::load_settings(context.environment), context.environment);
   Page page(context.environment);
   write_explanation(page, explanation);
   json ? print_output(as_json(explanation)) : page.print();

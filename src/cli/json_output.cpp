@@ -41,7 +41,7 @@ Json finding_json(const policy::Finding& finding) {
           {"places", list_of(finding.places, place_json)}};
 }
 
-Json forecast_json(const driver::Forecast& forecast) {
+Json forecast_json(const frontend::Forecast& forecast) {
   constexpr std::array<std::string_view, 3> kVerdicts{"hit", "miss", "not-cached"};
   const auto step_json = [](const cache::Timing& step) -> Json {
     constexpr std::array<std::string_view, 3> kHows{"runs", "hit", "depends"};
@@ -58,7 +58,7 @@ Json forecast_json(const driver::Forecast& forecast) {
 
 }  // namespace
 
-std::string as_json(const cache::Stats& stats, const driver::Settings& settings) {
+std::string as_json(const cache::Stats& stats, const config::Settings& settings) {
   const StatsSummary summary(stats);
   const auto step_json = [](const auto& step) -> Json {
     return {{"step", step.first.first},
@@ -115,7 +115,7 @@ std::string as_json(const Diagnosis& diagnosis) {
                  {"problems", list_of(diagnosis.problems, problem_json)}});
 }
 
-std::string as_json(const driver::Explanation& explanation) {
+std::string as_json(const frontend::Explanation& explanation) {
   const auto& coverage = explanation.coverage;
   return dumped({{"nvcc", explanation.nvcc},
                  {"toolkit", coverage.toolkit.text()},
@@ -162,9 +162,9 @@ std::string as_json(const BuildReport& report) {
                  {"outdated", report.outdated}});
 }
 
-std::string as_json(const driver::Settings& settings) {
+std::string as_json(const config::Settings& settings) {
   auto json = Json::object();
-  for (const auto& name : driver::setting_names()) {
+  for (const auto& name : config::setting_names()) {
     const auto [text, origin] = settings.value_of(name);
     json[name] = {{"value", text}, {"from", origin}};
   }

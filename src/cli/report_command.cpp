@@ -57,7 +57,7 @@ void write_report(Page& page, const BuildReport& report) {
 }
 
 std::vector<cache::Compile> read_history(const std::string& place, const Context& context) {
-  const auto settings = driver::load_settings(context.environment);
+  const auto settings = config::load_settings(context.environment);
   std::vector<cache::Compile> history;
   while (true) {
     const auto page = ask(daemon::AskHistory{{place, static_cast<std::int64_t>(history.size())}},

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "nvcc_guard/cache/index.hpp"
-#include "nvcc_guard/driver/settings.hpp"
+#include "nvcc_guard/config/settings.hpp"
 #include "page.hpp"
 
 namespace nvcc_guard::cli {
@@ -37,6 +37,6 @@ struct StatsSummary {
   std::int64_t saved_ms = 0;
 };
 
-void write_stats(Page& page, const cache::Stats& stats, const driver::Settings& settings);
+void write_stats(Page& page, const cache::Stats& stats, const config::Settings& settings);
 
 }  // namespace nvcc_guard::cli

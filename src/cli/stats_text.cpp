@@ -4,7 +4,7 @@
 
 namespace nvcc_guard::cli {
 
-void write_stats(Page& page, const cache::Stats& stats, const driver::Settings& settings) {
+void write_stats(Page& page, const cache::Stats& stats, const config::Settings& settings) {
   const StatsSummary summary(stats);
   const auto [hits, misses] = summary.compiles;
   const auto share = hits + misses > 0 ? base::format(" ({}%)", 100 * hits / (hits + misses)) : "";

@@ -5,9 +5,9 @@
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cli/subcommands.hpp"
-#include "nvcc_guard/driver/compile.hpp"
-#include "nvcc_guard/driver/host_compiler.hpp"
-#include "nvcc_guard/toolkit/shadow.hpp"
+#include "nvcc_guard/frontend/host/host_compiler.hpp"
+#include "nvcc_guard/frontend/nvcc/compile.hpp"
+#include "nvcc_guard/intercept/shadow.hpp"
 
 namespace nvcc_guard::cli {
 namespace {
@@ -15,10 +15,10 @@ namespace {
 // `name` is what we were started as: a link's name, or a compiler whose place we have taken.
 int run(const std::string& name, Strings arguments) {
   auto environment = base::Environment::current();
-  toolkit::remove_interception(environment);
+  intercept::remove_interception(environment);
   if (base::is_host_compiler(base::file_name(name))) {
-    arguments.insert(arguments.begin(), toolkit::real_host_compiler(name, environment));
-    return driver::run_host_compiler(arguments, driver::load_settings(environment), environment);
+    arguments.insert(arguments.begin(), intercept::real_host_compiler(name, environment));
+    return host::run_host_compiler(arguments, config::load_settings(environment), environment);
   }
   if (base::is_program_named(name, "nvcc") && base::has_folder(name) && base::is_program(name)) {
     arguments.insert(arguments.begin(), name);
@@ -29,7 +29,7 @@ int run(const std::string& name, Strings arguments) {
   } else if (const auto* subcommand = find_subcommand(arguments.front())) {
     return run_subcommand(*subcommand, {{arguments.begin() + 1, arguments.end()}, environment});
   }
-  return driver::compile(arguments, driver::load_settings(environment), environment);
+  return frontend::compile(arguments, config::load_settings(environment), environment);
 }
 
 }  // namespace

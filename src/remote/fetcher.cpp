@@ -27,7 +27,7 @@ Answer Fetcher::ask(const Want& want) {
   // Those of wrappers that were killed.
   std::erase_if(requests_, [&](const auto& one) { return now - one.second.asked_ms > kPauseMs; });
   // One that is down has to answer a probe first.
-  if (health_->down || !health_->patience.may_ask(now)) return {};
+  if (health_->down || !health_->breaker.may_ask(now)) return {};
   const auto ticket = ++last_ticket_;
   requests_[ticket] = {want, now};
   for (const auto& key : want.more_keys) requests_[++last_ticket_] = {{.key = key}, now};
@@ -38,7 +38,7 @@ Answer Fetcher::ask(const Want& want) {
 
 Answer Fetcher::collect(std::uint64_t ticket) {
   // The limit is kept here, so that it holds whatever the thread is stuck in.
-  const auto limit = health_->patience.limit_ms();
+  const auto limit = health_->breaker.limit_ms();
   const auto flight = flight_.value_or(Flight{base::monotonic_ms()});
   const auto earned_ms =
       static_cast<std::int64_t>((connection_.traffic - flight.traffic_before) / kLeastBytesPerMs);
@@ -55,7 +55,7 @@ Answer Fetcher::collect(std::uint64_t ticket) {
 
 void Fetcher::give_up(const std::string& reason, bool down) {
   const auto now = base::monotonic_ms();
-  health_->patience.note_failure(flight_ ? now - flight_->begun_ms : 0, now);
+  health_->breaker.note_failure(flight_ ? now - flight_->begun_ms : 0, now);
   health_->down = down;
   health_->lookup_fault = health_->sentence("is left alone for a while", reason);
   ++health_->counts["faults"];
@@ -75,7 +75,7 @@ void Fetcher::take_turn(Health::Lock& lock) {
   const auto waiting = pending();
   if (waiting.empty()) {
     flight_.reset();
-    if (health_->patience.take_turn_to_probe(base::monotonic_ms())) return probe(lock);
+    if (health_->breaker.take_turn_to_probe(base::monotonic_ms())) return probe(lock);
     health_->changed.wait_for(lock, std::chrono::seconds(1));
     return;
   }
@@ -110,9 +110,9 @@ void Fetcher::fetch(const Batch& batch, Health::Lock& lock) {
   health_->down = false;
   health_->lookup_fault.clear();
   const auto now = base::monotonic_ms();
-  health_->patience.note_reply(now - flight.begun_ms, haul.gain_ms, now);
+  health_->breaker.note_reply(now - flight.begun_ms, haul.gain_ms, now);
   flight_.reset();
-  if (health_->patience.paused()) give_up(std::string(kTooSlow), false);
+  if (health_->breaker.paused()) give_up(std::string(kTooSlow), false);
 }
 
 Fetcher::Haul Fetcher::unload(const Batch& batch, const Values& values) const {
@@ -146,7 +146,7 @@ void Fetcher::probe(Health::Lock& lock) {
     waited_ms = base::monotonic_ms() - begun;
   });
   health_->down = failure.has_value();
-  if (!failure) health_->patience.note_probe(waited_ms);
+  if (!failure) health_->breaker.note_probe(waited_ms);
 }
 
 }  // namespace nvcc_guard::remote

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "nvcc_guard/base/error.hpp"
-#include "nvcc_guard/remote/patience.hpp"
+#include "nvcc_guard/remote/circuit_breaker.hpp"
 #include "nvcc_guard/remote/store.hpp"
 
 namespace nvcc_guard::remote {
@@ -40,7 +40,7 @@ class Health {
   // It guards the rest, and the members of both threads' classes.
   std::mutex mutex;
   std::condition_variable changed;
-  Patience patience;
+  CircuitBreaker breaker;
   // Its last lookup failed, and was not merely slow.
   bool down = false;
   std::string lookup_fault;

@@ -18,7 +18,7 @@ SharedCache::~SharedCache() { health_->stop_threads(); }
 Answer SharedCache::fetch(const Want& want, std::uint64_t ticket) {
   const Health::Lock lock(health_->mutex);
   auto answer = ticket == 0 ? fetcher_->ask(want) : fetcher_->collect(ticket);
-  answer.fault = health_->patience.paused() ? health_->lookup_fault : health_->upload_fault;
+  answer.fault = health_->breaker.paused() ? health_->lookup_fault : health_->upload_fault;
   return answer;
 }
 

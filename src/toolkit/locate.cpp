@@ -6,7 +6,6 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/toolkit/shadow.hpp"
 
 namespace nvcc_guard::toolkit {
 namespace {
@@ -175,6 +174,10 @@ base::Environment environment_for(const std::string& nvcc, base::Environment env
 
 bool called_by_own_nvcc(const base::Environment& environment) {
   return environment.find(kTriedVariable).has_value();
+}
+
+std::optional<std::string> shadowed_nvcc(const std::string& nvcc) {
+  return base::read_file(base::join_path(base::folder_of(nvcc), base::file_name(kShadowNote)));
 }
 
 }  // namespace nvcc_guard::toolkit

@@ -8,13 +8,21 @@ from workspace import BIN, ROOT
 SOURCES = [*(ROOT / "src").rglob("*.?pp"), *(ROOT / "include").rglob("*.hpp")]
 
 
+def module_of(file):
+    top = ROOT / ("src" if file.is_relative_to(ROOT / "src") else "include/nvcc_guard")
+    parts = file.relative_to(top).parts
+    if parts[0] == "frontend":
+        return "/".join(parts[:2])
+    return "preload" if "preload" in parts else parts[0]
+
+
 def includers(pattern):
-    return {file.parent.name for file in SOURCES if re.search(pattern, file.read_text())}
+    return {module_of(file) for file in SOURCES if re.search(pattern, file.read_text())}
 
 
 def test_modules_use_only_those_above_them():
-    order = re.findall(r"^add_module\((\w+)", (ROOT / "src/CMakeLists.txt").read_text(), re.M)
-    assert len(order) == 13
+    order = re.findall(r"^add_module\(([\w/]+)", (ROOT / "src/CMakeLists.txt").read_text(), re.M)
+    assert {*order, "preload"} == {module_of(file) for file in SOURCES}
     for index, module in enumerate(order):
         assert includers(f'#include "nvcc_guard/{module}/') <= {*order[index:], "preload"}, module
 
@@ -42,7 +50,7 @@ def test_docs_list_every_bypass_reason_and_setting():
     assert [
         name for name in reasons if f"`{name}`" not in (ROOT / "docs/cache.md").read_text()
     ] == []
-    keys = re.findall(r'^    \{"(\w+)",', (ROOT / "src/driver/setting_keys.cpp").read_text(), re.M)
+    keys = re.findall(r'^    \{"(\w+)",', (ROOT / "src/config/setting_keys.cpp").read_text(), re.M)
     assert len(keys) > 10
     assert [key for key in keys if f"`{key}`" not in (ROOT / "docs/settings.md").read_text()] == []
 

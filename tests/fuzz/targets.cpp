@@ -29,7 +29,7 @@ bool decide(const cmdline::CommandLine& command, std::string_view file) {
     if (!invocation) return false;
     for (const auto mode :
          {policy::TargetMode::Repair, policy::TargetMode::Local, policy::TargetMode::All}) {
-      const auto decision = policy::decide(*invocation, toolkit_13(), {{86, 130}}, {mode});
+      const auto decision = targets::decide(*invocation, toolkit_13(), {{86, 130}}, {mode});
       cmdline::render(decision.invocation, [](const std::string& /*content*/) { return "file"; });
     }
     return true;

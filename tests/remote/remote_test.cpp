@@ -1,7 +1,7 @@
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/remote/address.hpp"
+#include "nvcc_guard/remote/circuit_breaker.hpp"
 #include "nvcc_guard/remote/manifest.hpp"
-#include "nvcc_guard/remote/patience.hpp"
 #include "support/catch.hpp"
 
 namespace nvcc_guard::remote {
@@ -9,14 +9,14 @@ namespace {
 
 // What a build that never stops asking waits in all, where no answer is a hit.
 std::int64_t cost_of_a_server(std::int64_t reply_ms) {
-  Patience patience;
+  CircuitBreaker breaker;
   std::int64_t cost = 0;
   for (std::int64_t now = kPauseMs; now < 60 * kPauseMs; now += 500) {
-    if (patience.take_turn_to_probe(now)) patience.note_probe(reply_ms);
-    if (!patience.may_ask(now)) continue;
-    const auto limit = patience.limit_ms();
+    if (breaker.take_turn_to_probe(now)) breaker.note_probe(reply_ms);
+    if (!breaker.may_ask(now)) continue;
+    const auto limit = breaker.limit_ms();
     cost += std::min(reply_ms, limit);
-    reply_ms > limit ? patience.note_failure(limit, now) : patience.note_reply(reply_ms, 0, now);
+    reply_ms > limit ? breaker.note_failure(limit, now) : breaker.note_reply(reply_ms, 0, now);
   }
   return cost;
 }
@@ -27,26 +27,26 @@ TEST_CASE("a slow server costs an hour's build less than two seconds") {
 }
 
 TEST_CASE("hits pay for a server's slowness") {
-  Patience patience;
-  for (int round = 0; round < 100; ++round) patience.note_reply(300, round % 4 == 0 ? 2000 : 0, 0);
-  CHECK_FALSE(patience.paused());
+  CircuitBreaker breaker;
+  for (int round = 0; round < 100; ++round) breaker.note_reply(300, round % 4 == 0 ? 2000 : 0, 0);
+  CHECK_FALSE(breaker.paused());
 }
 
 TEST_CASE("a pause ends with a prompt probe, or with the next build") {
-  Patience patience;
-  patience.note_failure(kLongestWaitMs, 0);
-  CHECK_FALSE(patience.may_ask(kPauseMs - 1));
-  CHECK_FALSE(patience.take_turn_to_probe(kPauseMs - 1));
+  CircuitBreaker breaker;
+  breaker.note_failure(kLongestWaitMs, 0);
+  CHECK_FALSE(breaker.may_ask(kPauseMs - 1));
+  CHECK_FALSE(breaker.take_turn_to_probe(kPauseMs - 1));
 
   SECTION("a probe") {
-    REQUIRE(patience.take_turn_to_probe(kPauseMs));
-    patience.note_probe(5);
-    CHECK(patience.may_ask(kPauseMs));
-    CHECK(patience.limit_ms() == kBudgetMs - kLongestWaitMs);
+    REQUIRE(breaker.take_turn_to_probe(kPauseMs));
+    breaker.note_probe(5);
+    CHECK(breaker.may_ask(kPauseMs));
+    CHECK(breaker.limit_ms() == kBudgetMs - kLongestWaitMs);
   }
   SECTION("a build") {
-    CHECK(patience.may_ask(2 * kPauseMs));
-    CHECK(patience.limit_ms() == kLongestWaitMs);
+    CHECK(breaker.may_ask(2 * kPauseMs));
+    CHECK(breaker.limit_ms() == kLongestWaitMs);
   }
 }
 

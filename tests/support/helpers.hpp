@@ -9,7 +9,7 @@
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cmdline/invocation.hpp"
-#include "nvcc_guard/policy/decide.hpp"
+#include "nvcc_guard/targets/decide.hpp"
 #include "support/catch.hpp"
 
 namespace nvcc_guard::test {
@@ -30,7 +30,7 @@ inline cmdline::Invocation invocation_of(std::string_view words, const Files& fi
   return *parsed;
 }
 
-inline bool says(const policy::Decision& decision, std::string_view text) {
+inline bool says(const targets::Decision& decision, std::string_view text) {
   return base::any_of(decision.findings,
                       [&](const auto& one) { return base::contains(one.message, text); });
 }

@@ -6,7 +6,7 @@
 
 #include "nvcc_guard/base/environment.hpp"
 #include "nvcc_guard/cache/index.hpp"
-#include "nvcc_guard/driver/settings.hpp"
+#include "nvcc_guard/config/settings.hpp"
 
 namespace nvcc_guard::cli {
 

@@ -1,7 +1,7 @@
 // Repairs of a link line, chosen from the linker's errors.
 #pragma once
 
-#include "nvcc_guard/policy/decide.hpp"
+#include "nvcc_guard/targets/decide.hpp"
 
 namespace nvcc_guard::compat {
 

@@ -14,7 +14,7 @@
 #include "nvcc_guard/compat/source_repairs.hpp"
 #include "nvcc_guard/compat/survey.hpp"
 #include "nvcc_guard/plan/plan.hpp"
-#include "nvcc_guard/policy/decide.hpp"
+#include "nvcc_guard/targets/decide.hpp"
 
 namespace nvcc_guard::compat {
 

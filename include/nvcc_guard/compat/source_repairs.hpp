@@ -10,7 +10,7 @@
 
 #include "nvcc_guard/compat/diagnostics.hpp"
 #include "nvcc_guard/plan/preprocessed.hpp"
-#include "nvcc_guard/policy/decide.hpp"
+#include "nvcc_guard/targets/decide.hpp"
 
 namespace nvcc_guard::compat {
 

@@ -18,7 +18,7 @@ enum class Tool {
   Cicc,
   Ptxas,
   Fatbinary,
-  HeadStart,  // See head_start.hpp.
+  SpeculativeHostCompile,  // See speculative_host_compile.hpp.
   HostCompiler,
   Nvlink,
   DependencyFilter,  // nvcc writes dependency files itself, and so do we.

@@ -11,7 +11,7 @@
 
 namespace nvcc_guard::remote {
 
-// Only a store's own thread waits this long. A compile gives up far sooner (patience.hpp).
+// Only a store's own thread waits this long. A compile gives up far sooner (breaker.hpp).
 constexpr int kStallSeconds = 10;
 constexpr std::size_t kMostObjectBytes = std::size_t{500} << 20U;
 

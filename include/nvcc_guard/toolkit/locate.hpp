@@ -31,4 +31,9 @@ bool is_script(const std::string& path);
 base::Environment environment_for(const std::string& nvcc, base::Environment environment);
 bool called_by_own_nvcc(const base::Environment& environment);
 
+// In a shadow toolkit, the file that names the real nvcc.
+constexpr std::string_view kShadowNote = "bin/.nvcc-guard-real-nvcc-1";
+// The real nvcc, if `nvcc` is a shadow's.
+std::optional<std::string> shadowed_nvcc(const std::string& nvcc);
+
 }  // namespace nvcc_guard::toolkit

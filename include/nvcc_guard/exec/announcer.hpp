@@ -1,0 +1,38 @@
+// Tells the user of findings, each once per build, and keeps the command's entry for the history.
+#pragma once
+
+#include "nvcc_guard/cache/history.hpp"
+#include "nvcc_guard/cache/layout.hpp"
+#include "nvcc_guard/config/settings.hpp"
+
+namespace nvcc_guard::exec {
+
+// Under `run`, a folder in which each wrapper leaves its findings. It also names the build.
+constexpr std::string_view kRunVariable = "_NVCC_GUARD_RUN";
+
+class Announcer {
+ public:
+  // `subject` is the command's first input.
+  Announcer(const config::Settings& settings, const base::Environment& environment,
+            std::string subject, std::string output = "");
+
+  void announce(const policy::Findings& findings);
+  cache::Compile& entry() { return entry_; }
+
+ private:
+  void identify_build();
+  bool is_news(const policy::Finding& finding) const;
+  void leave_for_summary(policy::Finding finding) const;
+
+  cache::Layout layout_;
+  std::string subject_;
+  bool quiet_;
+  std::string run_folder_;
+  bool run_by_tool_ = false;
+  cache::Compile entry_;
+};
+
+// What the wrappers under one `run` have left in its folder.
+policy::Findings findings_of_run(const std::string& folder);
+
+}  // namespace nvcc_guard::exec

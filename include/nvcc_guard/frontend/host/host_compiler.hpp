@@ -1,0 +1,12 @@
+#pragma once
+
+#include "nvcc_guard/config/settings.hpp"
+
+namespace nvcc_guard::host {
+
+// Runs gcc or clang as the build asked, and again with repairs if CUDA's headers or libraries make
+// that fail. The first argument is the compiler's path. Returns the exit status.
+int run_host_compiler(const Strings& arguments, const config::Settings& settings,
+                      const base::Environment& environment);
+
+}  // namespace nvcc_guard::host

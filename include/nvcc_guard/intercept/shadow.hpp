@@ -1,0 +1,33 @@
+// A folder that looks like a toolkit, and whose nvcc is this program. Build systems remember its
+// path, so it is never evicted.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "nvcc_guard/base/environment.hpp"
+#include "nvcc_guard/toolkit/toolkit.hpp"
+
+namespace nvcc_guard::intercept {
+
+// On Windows, beside the shadow's nvcc.exe: where this program is.
+constexpr std::string_view kWrapperNote = ".nvcc-guard-program-1";
+
+// Makes it in `parent`, or brings it up to date, and returns its root. Throws Error if it cannot.
+std::string make_shadow(const std::string& nvcc, const toolkit::Toolkit& toolkit,
+                        const std::string& parent);
+
+// A folder of links to this program, under the names of the host compilers on PATH.
+std::string make_host_compiler_links(const std::string& parent,
+                                     const base::Environment& environment);
+
+// The compiler that was meant where this program was started as `name`. Throws Error if none is.
+std::string real_host_compiler(const std::string& name, const base::Environment& environment);
+
+// The variables that lead each compiler of a build to this program. Throws Error if the library
+// is missing.
+void add_interception(base::Environment& environment);
+// For our own children, which must reach the real compilers.
+void remove_interception(base::Environment& environment);
+
+}  // namespace nvcc_guard::intercept

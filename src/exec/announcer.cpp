@@ -1,0 +1,91 @@
+#include "nvcc_guard/exec/announcer.hpp"
+
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/base/table.hpp"
+
+namespace nvcc_guard::exec {
+
+Announcer::Announcer(const config::Settings& settings, const base::Environment& environment,
+                     std::string subject, std::string output)
+    : layout_{settings.dir},
+      subject_(std::move(subject)),
+      quiet_(settings.quiet),
+      run_folder_(environment.get(kRunVariable)),
+      entry_{base::current_folder(), "", std::move(output)} {
+  entry_.subject = base::join_path(entry_.folder, subject_);
+  entry_.time_ns = base::now_ns();
+  identify_build();
+  announce(settings.warnings);
+}
+
+// The `run` or the outermost build tool above us; or else our shell job or script, in this folder.
+void Announcer::identify_build() {
+  entry_.build = run_folder_;
+  run_by_tool_ = !run_folder_.empty();
+  if (run_by_tool_) return;
+  const auto tools = base::read_table("build_tools");
+  const auto self = base::process_info(base::own_process_id()).value_or(base::ProcessInfo{});
+  std::string leader_start = self.group == self.id ? self.start_time : "";
+  for (auto above = base::process_info(self.parent); above;
+       above = above->parent > 1 ? base::process_info(above->parent) : std::nullopt) {
+    if (above->id == self.group) leader_start = above->start_time;
+    if (!base::has(tools, base::Row{above->name})) continue;
+    entry_.build = base::format("{}-{}", above->id, above->start_time);
+    run_by_tool_ = true;
+  }
+  if (!run_by_tool_)
+    entry_.build = base::format("{}-{}-{}", self.group, leader_start, entry_.folder);
+}
+
+// A file marks what has been said, which works between wrappers with or without a daemon.
+bool Announcer::is_news(const policy::Finding& finding) const {
+  const auto name = base::Hasher().add(entry_.build).add(finding.message).finish().hex();
+  const auto marker = base::join_path(layout_.announced(), name);
+  if (!base::make_private_folder(layout_.announced()) || base::create_new_file(marker, subject_))
+    return true;
+  const auto status = base::status(marker);
+  if (!status || run_by_tool_) return !status;
+  // With no tool to go by, a new build begins when the first file comes round again, or much later.
+  constexpr std::int64_t kLongestPauseNs = 600'000'000'000;
+  if (base::read_file(marker) != subject_ && base::now_ns() - status->modified_ns < kLongestPauseNs)
+    return false;
+  base::write_file(marker, subject_);
+  return true;
+}
+
+void Announcer::leave_for_summary(policy::Finding finding) const {
+  finding.source =
+      base::join_path(entry_.folder, finding.source.empty() ? subject_ : finding.source);
+  finding.places.clear();
+  const auto bytes = base::encode(finding);
+  base::create_new_file(base::join_path(run_folder_, base::digest_of(bytes).hex()), bytes);
+}
+
+void Announcer::announce(const policy::Findings& findings) {
+  auto& seen = entry_.details.findings;
+  for (const auto& finding : findings) {
+    if (base::has(seen, finding)) continue;
+    const auto repeats = [&](const policy::Finding& one) { return one.message == finding.message; };
+    const bool said = base::any_of(seen, repeats);
+    seen.push_back(finding);
+    if (!run_folder_.empty()) leave_for_summary(finding);
+    if (finding.severity != policy::Severity::Error && (quiet_ || said || !is_news(finding)))
+      continue;
+    base::print(base::Stream::Errors,
+                base::format("nvcc-guard: {}: {}{}{}\n", policy::name_of(finding.severity),
+                             finding.source, finding.source.empty() ? "" : ": ", finding.message));
+  }
+}
+
+policy::Findings findings_of_run(const std::string& folder) {
+  policy::Findings findings;
+  for (const auto& name : base::list_folder(folder)) {
+    const auto bytes = base::read_file(base::join_path(folder, name)).value_or("");
+    if (auto finding = base::decode<policy::Finding>(bytes))
+      findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+}  // namespace nvcc_guard::exec

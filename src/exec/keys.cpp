@@ -1,0 +1,147 @@
+#include "nvcc_guard/exec/keys.hpp"
+
+#include "nvcc_guard/base/compiler_names.hpp"
+#include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/base/table.hpp"
+#include "nvcc_guard/exec/relocation.hpp"
+#include "nvcc_guard/toolkit/locate.hpp"
+
+namespace nvcc_guard::exec {
+namespace {
+
+// Options whose values say only where a file is. In a -D, a path is data.
+constexpr std::array<std::string_view, 10> kPathOptions{
+    "compiler-bindir",    "dependency-output", "dependency-target-name",
+    "include-path",       "library-path",      "output-directory",
+    "output-file",        "pre-include",       "system-include",
+    "libdevice-directory"};
+
+KeyScope scope_of(std::string_view name) {
+  if (name == "tool") return KeyScope::Tool;
+  return name == "host" ? KeyScope::Host : KeyScope::Command;
+}
+
+Strings variables_in(const base::Environment& environment, KeyScope scope) {
+  static const auto kVariables = base::read_table("environment");
+  Strings chosen;
+  for (const auto& entry : environment.entries()) {
+    const auto name = std::string_view(entry).substr(0, entry.find('='));
+    const auto covers = [&](const base::Row& row) {
+      return (base::kIsWindows ? base::matches(base::lower(row[0]), base::lower(name))
+                               : base::matches(row[0], name)) &&
+             scope_of(row[1]) <= scope;
+    };
+    if (base::any_of(kVariables, covers)) chosen.push_back(entry);
+  }
+  std::sort(chosen.begin(), chosen.end());
+  return chosen;
+}
+
+// As mpicxx does, and a link to ccache.
+bool host_depends_on_path(const cmdline::Invocation& invocation,
+                          const base::Environment& environment) {
+  const auto real = base::real_path(host_programs(invocation, environment).front()).value_or("");
+  return toolkit::is_script(real) || !base::is_host_compiler(base::file_name(real));
+}
+
+void add_arguments(cache::Facts& facts, const cmdline::Invocation& invocation,
+                   const base::Environment& environment, const cache::Roots& roots) {
+  const bool any_output = ignores_output_name(invocation);
+  for (const auto& argument : invocation.arguments) {
+    if (argument.role == cmdline::Role::Scheduling) continue;
+    auto words = any_output && argument.name == "output-file" ? Strings{"-o"} : argument.spelling;
+    if (!roots.empty() && (argument.is_input() || base::has(kPathOptions, argument.name))) {
+      for (auto& word : words) word = roots.hide(word);
+    }
+    facts.push_back(
+        {"the argument " + base::join(words, " "),
+         base::encode(words) + base::encode(argument.section) + base::encode(argument.from_file)});
+    // -march=native and -arch=native differ between machines that share a home folder.
+    if (base::contains(argument.value, "native"))
+      facts.push_back({"the machine", base::boot_id() + environment.get("CUDA_VISIBLE_DEVICES")});
+    // gcc takes the folder in debug information from PWD.
+    if (argument.name == "debug" || base::contains(argument.value, "-g"))
+      facts.push_back({"the variable PWD", roots.hide(working_folder_as_named(environment))});
+  }
+}
+
+}  // namespace
+
+std::string working_folder_as_named(const base::Environment& environment) {
+  const auto named = base::status(environment.get("PWD"));
+  const auto real = base::status(".");
+  return named && real && named->same_file(*real) ? environment.get("PWD") : base::current_folder();
+}
+
+void add_variables(base::Hasher& hasher, const base::Environment& environment, KeyScope scope,
+                   const cache::Roots& roots) {
+  for (const auto& entry : variables_in(environment, scope)) hasher.add(roots.hide(entry));
+}
+
+bool ignores_output_name(const cmdline::Invocation& invocation) {
+  const auto phase = invocation.phase();
+  const auto shows_it = [](const cmdline::Argument& argument) {
+    return argument.name.ends_with("dependencies-with-compile") || argument.name == "verbose" ||
+           argument.name == "output-directory";
+  };
+  return (phase == cmdline::Phase::Compile || phase == cmdline::Phase::Ptx) &&
+         invocation.values("output-file").size() == 1 &&
+         !base::any_of(invocation.arguments, shows_it);
+}
+
+cache::Facts command_facts(const cmdline::Invocation& invocation, const std::string& nvcc,
+                           const toolkit::Machine& machine, const config::Settings& settings,
+                           const base::Environment& environment, CacheSession& cache) {
+  const auto& roots = cache.roots();
+  const auto program = [&](const std::string& path) {
+    return roots.empty() ? path : base::encode(cache.digest_of(path));
+  };
+  cache::Facts facts{{"nvcc-guard itself", program(base::own_program())},
+                     {"the nvcc", program(nvcc)},
+                     {"the working folder", roots.hide(base::current_folder())},
+                     {"the settings", settings.policy.encoded()},
+                     {"the machine's GPU or driver", base::encode(machine)}};
+  add_arguments(facts, invocation, environment, roots);
+  for (const auto& entry : variables_in(environment, KeyScope::Command)) {
+    const auto name = entry.substr(0, entry.find('='));
+    // No two machines have the same PATH, and the other two only help to find nvcc.
+    if (roots.empty() || (name == "PATH" && host_depends_on_path(invocation, environment)) ||
+        (name != "PATH" && name != "CUDA_HOME" && name != "CUDA_PATH"))
+      facts.push_back({"the variable " + name, roots.hide(entry)});
+  }
+  if (roots.empty()) return facts;
+  for (const auto& path : host_programs(invocation, environment))
+    facts.push_back({"the program " + roots.hide(path), ""});
+  for (const auto& root : roots.all()) {
+    if (root.token.ends_with("checkout")) base::add_unique(facts, {"base_dir", root.shown});
+  }
+  return facts;
+}
+
+base::Digest command_key(const cache::Facts& facts) {
+  return base::Hasher().add("command 1").add(base::encode(facts)).finish();
+}
+
+cache::Facts with_digests(cache::Facts facts) {
+  for (auto& fact : facts) fact.value = base::digest_of(fact.value).hex().substr(0, 8);
+  return facts;
+}
+
+base::Digest unit_key(const base::Digest& command, std::size_t index,
+                      const std::vector<base::Digest>& earlier) {
+  return base::Hasher().add(command).add(std::to_string(index)).add(base::encode(earlier)).finish();
+}
+
+base::Digest object_identity(const cmdline::Invocation& invocation, std::size_t index,
+                             const cache::Roots& roots) {
+  base::Hasher hasher;
+  hasher.add(roots.hide(base::current_folder())).add(std::to_string(index));
+  // Some builds compile one source to one name several times, and move each result away.
+  for (const auto* name : {"output-file", "output-directory", "define-macro"})
+    hasher.add(roots.hide(base::join(invocation.values(name), "\n")));
+  return hasher.finish();
+}
+
+}  // namespace nvcc_guard::exec

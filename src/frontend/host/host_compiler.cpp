@@ -1,0 +1,55 @@
+#include "nvcc_guard/frontend/host/host_compiler.hpp"
+
+#include "nvcc_guard/base/interrupt.hpp"
+#include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/exec/announcer.hpp"
+#include "nvcc_guard/exec/tool_run.hpp"
+#include "nvcc_guard/frontend/host/host_repair.hpp"
+#include "nvcc_guard/toolkit/locate.hpp"
+
+namespace nvcc_guard::host {
+namespace {
+
+std::optional<toolkit::Toolkit> find_toolkit(const config::Settings& settings,
+                                             const base::Environment& environment) {
+  try {
+    const auto nvcc = toolkit::locate({"", settings.nvcc}, {}, environment);
+    auto toolkit = toolkit::recall(nvcc, environment, cache::Layout{settings.dir}.probes());
+    return toolkit ? std::optional(*toolkit) : std::nullopt;
+  } catch (const base::Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+int run_host_compiler(const Strings& arguments, const config::Settings& settings,
+                      const base::Environment& environment) {
+  const auto command = settings.disable ? std::nullopt : HostCommand::parse(arguments);
+  if (!command) base::become({arguments, environment});
+  base::catch_interrupts();
+  const auto run = [&](const Strings& words, bool for_us) {
+    base::Command one{words, environment};
+    if (for_us) one.environment.set("LC_ALL", "C");
+    return exec::run_captured(one);
+  };
+  auto result = run(arguments, false);
+  const auto toolkit =
+      may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
+  if (toolkit) {
+    const base::TemporaryFolder scratch(base::temporary_folder(environment));
+    result =
+        repair_host_command(*command, result, {*toolkit, settings.policy, scratch.path(), run});
+  }
+  exec::print(result.transcript);
+  if (!result.findings.empty()) {
+    exec::Announcer announcer(settings, environment, command->arguments[command->inputs.front()],
+                              command->output);
+    announcer.announce(result.findings);
+    if (!result.status.ok()) announcer.entry().details.result = cache::Compile::Result::Failed;
+    exec::CacheSession(settings, environment).report({announcer.entry()});
+  }
+  return result.status.shell_code();
+}
+
+}  // namespace nvcc_guard::host

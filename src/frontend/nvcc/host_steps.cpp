@@ -1,0 +1,265 @@
+#include "host_steps.hpp"
+
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/table.hpp"
+#include "nvcc_guard/cache/source_scan.hpp"
+#include "nvcc_guard/exec/keys.hpp"
+#include "nvcc_guard/exec/relocation.hpp"
+#include "nvcc_guard/frontend/host/host_repair.hpp"
+#include "nvcc_guard/plan/dependencies.hpp"
+#include "nvcc_guard/plan/msvc.hpp"
+#include "nvcc_guard/plan/preprocessed.hpp"
+#include "nvcc_guard/plan/speculative_host_compile.hpp"
+
+namespace nvcc_guard::frontend {
+namespace {
+
+using plan::Step;
+
+bool takes_next_word(std::string_view flag) {
+  return flag == "-D" || flag == "-U" || flag == "-include" || flag == "-o";
+}
+
+bool has_troublesome_option(const Step& step, const base::Environment& environment) {
+  static const auto kGccOptions = base::read_table("host_options");
+  static const auto kMsvcOptions = base::read_table("msvc_options");
+  const auto& options = plan::is_msvc(step) ? kMsvcOptions : kGccOptions;
+  const auto troublesome = [&](std::string word) {
+    if (plan::is_msvc(step) && word.starts_with('/')) word.front() = '-';
+    for (const auto& row : options) {
+      if (base::matches(row[0], word)) return !row[1].empty();
+    }
+    return false;
+  };
+  for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
+    const bool own_phase = *word == "-E" && step.tool == plan::Tool::Preprocessor;
+    if (!own_phase && !takes_next_word(*(word - 1)) && troublesome(*word)) return true;
+  }
+  return base::any_of(options, [&](const base::Row& row) {
+    return row[0].starts_with('$') && environment.find(row[0].substr(1));
+  });
+}
+
+// What can change the compiler's parts and search paths. It is the same for all of a unit's steps.
+Strings probe_arguments(const Step& step, const cache::Roots& roots) {
+  Strings kept{step.arguments.front()};
+  for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
+    const bool irrelevant = word->starts_with("-D") || word->starts_with("-U") ||
+                            word->starts_with("-W") || *word == "-c" || *word == "-E" ||
+                            exec::maps_root(*word, roots) || *word == step.source ||
+                            base::has(step.inputs, *word);
+    if (!irrelevant && !takes_next_word(*word) && !takes_next_word(*(word - 1)))
+      kept.push_back(*word);
+  }
+  return kept;
+}
+
+std::string as_directives(const Step& step, const std::string& scratch) {
+  std::string text;
+  for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
+    if (base::contains(*word, scratch)) continue;
+    if (*(word - 1) == "-include") text += base::format("#include \"{}\"\n", *word);
+    if (word->find("FI") == 1 && plan::is_msvc(step))
+      text += base::format("#include \"{}\"\n", word->size() > 3 ? word->substr(3) : *(word + 1));
+    if (*(word - 1) != "-D" && !word->starts_with("-D")) continue;
+    auto macro = word->starts_with("-D") ? word->substr(2) : *word;
+    if (const auto equals = macro.find('='); equals != std::string::npos) macro[equals] = ' ';
+    text += base::format("#define {}\n", macro);
+  }
+  return text;
+}
+
+bool has_debug_info(const Step& step) {
+  return base::any_of(step.arguments, [](const std::string& word) {
+    return word.starts_with("-g") || word == "-Z7" || word == "/Z7";
+  });
+}
+
+}  // namespace
+
+bool records_lines(const Step& host_compile) {
+  return has_debug_info(host_compile) || plan::is_msvc(host_compile) ||
+         base::any_of(host_compile.arguments, [](const std::string& word) {
+           return word.starts_with("-fsanitize") || word.starts_with("-flto") ||
+                  word.starts_with("-fprofile") || word.ends_with("coverage") || word == "-E" ||
+                  word.starts_with('@');
+         });
+}
+
+const toolkit::HostCompiler* HostSteps::compiler_of(const Step& step) {
+  const auto& environment = context_.job.plan.environment;
+  if (has_troublesome_option(step, environment)) return nullptr;
+  const auto arguments = probe_arguments(step, context_.job.cache.roots());
+  const std::lock_guard lock(mutex_);
+  const auto [entry, is_new] = compilers_.try_emplace(arguments);
+  auto& compiler = entry->second;
+  if (is_new && plan::is_msvc(step)) {
+    compiler = toolkit::describe_msvc(arguments, environment);
+  } else if (is_new) {
+    base::Hasher variables;
+    exec::add_variables(variables, environment, exec::KeyScope::Command, {});
+    compiler =
+        toolkit::recall_host_compiler(arguments, environment, variables.finish(), context_.folder,
+                                      cache::Layout{context_.job.settings.dir}.probes());
+  }
+  return compiler ? &*compiler : nullptr;
+}
+
+void HostSteps::add_inputs(const Step& step, exec::StepResult& result) {
+  if (!context_.job.cache.enabled()) return;
+  const auto* compiler = compiler_of(step);
+  if (compiler == nullptr) {
+    const bool by_option = has_troublesome_option(step, context_.job.plan.environment);
+    result.bypass = by_option ? cache::Bypass::HostOption : cache::Bypass::UnknownHostCompiler;
+    return;
+  }
+  auto& inputs = result.inputs;
+  inputs.include_folders = compiler->include_folders;
+  // cl also looks beside every file that is open.
+  for (const auto& source : plan::is_msvc(step) ? inputs.sources : Strings{})
+    base::add_unique(inputs.include_folders, std::string(base::folder_of(source)));
+  inputs.may_use_precompiled = step.tool == plan::Tool::HostCompiler && !step.source.empty();
+  inputs.command_line_text = as_directives(step, context_.job.scratch);
+  base::append(inputs.others, compiler->programs);
+}
+
+// They make the compiler list the headers that it read.
+Strings HostSteps::rule_arguments() const {
+  return {"-MD", "-MT", "object", "-MF", base::join_path(context_.folder, "host.d")};
+}
+
+std::optional<Strings> HostSteps::files_read_by(Step compile, exec::Lane& lane) const {
+  if (!plan::is_msvc(compile)) {
+    const auto rule = base::read_file(rule_arguments().back());
+    return rule ? std::optional(plan::parse_prerequisites(*rule)) : std::nullopt;
+  }
+  // cl lists them only in the user's language, so it is asked for the text.
+  const auto text = base::join_path(context_.folder, "host.ii");
+  std::replace(compile.arguments.begin(), compile.arguments.end(), std::string("-c"),
+               std::string("-E"));
+  compile.arguments.back() = text;
+  if (!exec::execute(compile, context_, lane).status.ok()) return std::nullopt;
+  auto files = plan::files_read(plan::regions_of(base::read_file(text).value_or("")));
+  // A generated file's own markers name files that were not opened.
+  std::erase_if(files, [](const std::string& path) { return !base::is_regular_file(path); });
+  return files;
+}
+
+std::optional<SpeculativeCompile> HostSteps::start_speculative_compile(const Step& step,
+                                                                       const Step& compile,
+                                                                       exec::Lane& lane) {
+  lane.acquire();
+  if (lane.is_made(compile.input(".fatbin.c")) || records_lines(compile)) return std::nullopt;
+  // clang assembles without any text in between, and would give other bytes.
+  const auto* compiler = compiler_of(compile);
+  const auto is_gcc = [](const std::string& program) { return base::stem(program) == "cc1plus"; };
+  if (compiler == nullptr || !base::any_of(compiler->programs, is_gcc)) return std::nullopt;
+
+  const auto& empty_file = step.outputs.front();
+  const std::string folder(base::folder_of(empty_file));
+  if (!base::make_private_folder(folder) || !exec::execute(step, context_, lane).status.ok())
+    return std::nullopt;
+  auto early = compile;
+  for (const auto& input : step.inputs) {
+    const auto copy = base::join_path(folder, base::file_name(input));
+    exec::write_intermediate(copy, base::read_file(input).value_or(""));
+    early.rename(input, copy);
+  }
+  const auto assembly_file = base::join_path(folder, "host.s");
+  early.arguments.back() = assembly_file;
+  std::replace(early.arguments.begin(), early.arguments.end(), std::string("-c"),
+               std::string("-S"));
+  base::append(early.arguments, rule_arguments());
+  auto result = exec::execute(early, context_, lane);
+  if (!result.status.ok()) return std::nullopt;
+  result.transcript.errors =
+      base::replace_all(result.transcript.errors, std::string(base::file_name(folder)) + '/', "");
+  return SpeculativeCompile{assembly_file, base::read_file(empty_file).value_or(""),
+                            result.transcript};
+}
+
+exec::StepResult HostSteps::finish(const SpeculativeCompile& speculation, const Step& compile,
+                                   exec::Lane& lane) const {
+  const auto assembly = plan::with_fat_binary(
+      base::read_file(speculation.assembly_file).value_or(""), speculation.empty_fat_binary,
+      base::read_file(compile.input(".fatbin.c")).value_or(""));
+  if (!assembly) return exec::execute(compile, context_, lane);
+  exec::write_intermediate(speculation.assembly_file, *assembly);
+  auto assemble = compile;
+  assemble.rename(compile.input(".cudafe1.cpp"), speculation.assembly_file);
+  std::replace(assemble.arguments.begin(), assemble.arguments.end(), std::string("c++"),
+               std::string("assembler"));
+  auto result = exec::execute(assemble, context_, lane);
+  // The assembler's messages would name a file that the user has never seen.
+  if (!result.status.ok() || !result.transcript.empty())
+    return exec::execute(compile, context_, lane);
+  result.transcript = speculation.transcript;
+  return result;
+}
+
+exec::StepResult HostSteps::compile(const Step& step,
+                                    const std::optional<SpeculativeCompile>& speculation,
+                                    exec::Lane& lane) {
+  const auto& job = context_.job;
+  const bool wanted = job.cache.enabled() || has_debug_info(step);
+  const auto* compiler = wanted ? compiler_of(step) : nullptr;
+  // The assembler's inputs are listed nowhere.
+  const bool embeds =
+      cache::has_assembler_input(base::read_file(step.input(".cudafe1.cpp")).value_or(""));
+  exec::ToolRun run{.step = step, .cacheable = compiler != nullptr && !embeds};
+  if (speculation)
+    run.execute = [&](const Step& compile) { return finish(*speculation, compile, lane); };
+  if (compiler != nullptr) {
+    run.tools = compiler->programs;
+    run.facts = compiler->expanded_options;
+    const auto& roots = job.cache.roots();
+    run.facts.push_back(roots.hide(base::current_folder()) + (roots.empty() ? "" : " mapped"));
+    if (!plan::is_msvc(step)) run.own_arguments = rule_arguments();
+    if (has_debug_info(step)) {
+      run.facts.push_back(roots.hide(exec::working_folder_as_named(job.plan.environment)));
+      if (step.source.empty() && !plan::is_msvc(step))
+        run.own_arguments.push_back("-fdebug-prefix-map=" + context_.folder + "=.");
+    }
+    run.after_run = [&](exec::StepResult& result, cache::Record& /*record*/) {
+      const auto files = files_read_by(step, lane);
+      result.inputs.sources = files.value_or(Strings{});
+      std::erase_if(result.inputs.sources,
+                    [&](const auto& path) { return base::is_inside(path, job.scratch); });
+      add_inputs(step, result);
+      // They are in the key.
+      std::erase_if(result.inputs.others,
+                    [&](const auto& path) { return base::has(run.tools, path); });
+      if (!files) result.bypass = cache::Bypass::UnknownHostCompiler;
+    };
+  }
+  auto result = exec::run_tool(run, context_, lane);
+  add_inputs(step, result);
+  if (embeds) result.bypass = cache::Bypass::EmbedsFiles;
+  return step.source.empty() || plan::is_msvc(step) ? result : repair(step, result, lane);
+}
+
+exec::StepResult HostSteps::repair(const Step& step, const exec::StepResult& first,
+                                   exec::Lane& lane) {
+  const auto command = host::HostCommand::parse(step.arguments);
+  if (!command || !host::may_need_repair(*command, first)) return first;
+  const auto& job = context_.job;
+  cache::Inputs inputs = first.inputs;
+  auto bypass = first.bypass;
+  const auto run = [&](const Strings& arguments, bool for_us) {
+    Step other{.tool = plan::Tool::Preprocessor, .arguments = arguments, .source = step.source};
+    auto result = exec::execute(other, context_, lane, {}, for_us);
+    // The repairs' own folders and headers count too.
+    if (other.has("-E") && !for_us) add_inputs(other, result);
+    inputs += result.inputs;
+    if (result.bypass) bypass = result.bypass;
+    return result;
+  };
+  auto result = host::repair_host_command(*command, first,
+                                          {job.toolkit, job.settings.policy, context_.folder, run});
+  result.inputs += inputs;
+  result.bypass = bypass;
+  return result;
+}
+
+}  // namespace nvcc_guard::frontend

@@ -1,0 +1,122 @@
+#include "device_steps.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/compat/launch_bounds.hpp"
+#include "nvcc_guard/compat/ptx.hpp"
+#include "nvcc_guard/exec/module_id.hpp"
+
+namespace nvcc_guard::frontend {
+namespace {
+
+using compat::Flaw;
+using compat::WarpMode;
+using plan::Step;
+
+// The stub's line markers name the stub itself.
+void remove_folder_from_stub(const Step& step, const exec::UnitContext& context) {
+  const auto stub = step.output(".stub.c");
+  if (const auto text = base::read_file(stub)) {
+    exec::write_intermediate(stub, base::replace_all(*text, context.folder + '/', ""));
+  }
+}
+
+bool may_add_bounds_shim(const compat::Recipe& recipe, const exec::Job& job) {
+  return !recipe.bounds_shim && job.settings.policy.launch_bounds != policy::BoundsSetting::Off;
+}
+
+bool gives_ptx(const Step& step) { return !step.has("-lto") && !step.has("--emit-optix-ir"); }
+
+bool has_maskless_code(const Step& step, const exec::StepResult& result, const std::string& ptx) {
+  // With no PTX to look at, it shows in warnings: the toolkit's votes are declared deprecated.
+  if (!gives_ptx(step)) return compat::deprecates_maskless_intrinsic(result.transcript.errors);
+  return compat::has_maskless_opcode(ptx) &&
+         compat::has_maskless_opcode(compat::without_comments(ptx));
+}
+
+Flaw flaw_of(const Step& step, const exec::StepResult& result, const plan::Pipeline& pipeline,
+             const compat::Recipe& recipe, const exec::Job& job) {
+  const auto ptx = gives_ptx(step) ? base::read_file(step.outputs.front()).value_or("") : "";
+  const bool needs_masks = recipe.mode(pipeline.name) == WarpMode::AsRequested &&
+                           pipeline.source.capability >= arch::kIndependentScheduling;
+  if (needs_masks && has_maskless_code(step, result, ptx)) return Flaw::MasklessCode;
+  const auto limits = job.toolkit.limits(pipeline.source.capability);
+  const bool excess =
+      step.has("-olto") && limits && !compat::find_excess_bounds(ptx, *limits).empty();
+  return excess && may_add_bounds_shim(recipe, job) ? Flaw::ExcessBounds : Flaw::None;
+}
+
+void repair_ptx(const Step& step, WarpMode mode) {
+  if (mode == WarpMode::AsRequested || !gives_ptx(step)) return;
+  const auto& path = step.outputs.front();
+  const auto ptx = base::read_file(path).value_or("");
+  exec::write_intermediate(path, mode == WarpMode::Synchronised
+                                     ? compat::synchronise(ptx)
+                                     : compat::with_target(ptx, compat::kLockstepTarget));
+}
+
+// cicc writes the module id only along with the host's files, which -ptx does not ask for.
+Strings arguments_for_module_id(const Step& step, const exec::UnitContext& context) {
+  if (step.output(".module_id").empty() || step.has("--stub_file_name")) return {};
+  const auto unused = base::join_path(context.folder, "unused");
+  return {"--gen_c_file_name",      unused + ".c",  "--stub_file_name", unused + ".stub.c",
+          "--gen_device_file_name", unused + ".gpu"};
+}
+
+}  // namespace
+
+exec::StepResult run_frontend(const Parse& parse, const exec::UnitContext& context,
+                              exec::Lane& lane) {
+  // Its output is full of line numbers.
+  exec::ToolRun run{.step = parse.step,
+                    .text = plan::TextDigests{parse.text.exact, parse.text.exact}};
+  run.after_run = [&](exec::StepResult& result, cache::Record& /*record*/) {
+    exec::settle_module_id(parse.step, result, context, lane);
+  };
+  return exec::run_tool(run, context, lane);
+}
+
+exec::StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
+                          const compat::Recipe& recipe, const exec::UnitContext& context,
+                          exec::Lane& lane) {
+  const auto& step = parse.step;
+  // With no PTX to show their values, any bounds may be too high.
+  if (step.has("-lto") && may_add_bounds_shim(recipe, context.job) &&
+      base::contains(base::read_file(step.input(".ii")).value_or(""), "(launch_bounds(")) {
+    return {.status = {1}, .flaw = Flaw::ExcessBounds};
+  }
+  exec::ToolRun run{.step = step,
+                    // It would copy source lines, comments and all, from files that are in no key.
+                    .cacheable = !step.has("-show-src"),
+                    .tools = exec::device_libraries(context.job.plan.environment),
+                    .own_arguments = arguments_for_module_id(step, context),
+                    .text = parse.text,
+                    .same_lines = parse.same_lines};
+  // IR keeps source positions for the diagnostics of its own compiler.
+  if (step.has("-olto") || !gives_ptx(step) || step.has("-g") || step.has("-generate-line-info")) {
+    run.text = plan::TextDigests{parse.text.exact, parse.text.exact};
+    run.facts.push_back(base::current_folder());
+  }
+  if (!step.late_input.empty()) {
+    run.execute = [&](const Step& cicc) {
+      return exec::execute_ahead_of_module_id(cicc, context, lane);
+    };
+  }
+  run.after_run = [&](exec::StepResult& result, cache::Record& record) {
+    exec::settle_module_id(step, result, context, lane);
+    remove_folder_from_stub(step, context);
+    // The front end names some local variables after their position.
+    if (base::contains(base::read_file(step.outputs.front()).value_or(""), "__cuda_local_var_")) {
+      record.only_for_text = parse.text.exact;
+    }
+  };
+  auto result = exec::run_tool(run, context, lane);
+  if (!result.status.ok()) return result;
+  result.flaw = flaw_of(step, result, pipeline, recipe, context.job);
+  if (result.flaw != Flaw::None) result.status.code = 1;
+  repair_ptx(step, recipe.mode(pipeline.name));
+  if (const auto stub = step.output(".stub.c"); !recipe.repairs.empty() && !stub.empty())
+    exec::write_intermediate(stub,
+                             compat::mend_stub(base::read_file(stub).value_or(""), recipe.repairs));
+  return result;
+}
+
+}  // namespace nvcc_guard::frontend
