@@ -2,7 +2,7 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_FILE_NAME nvcc-guard-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The nvcc-guard authors <packages@nvcc-guard.invalid>")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "drop-in nvcc that mends old CUDA builds and caches each target")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "drop-in nvcc that repairs old CUDA builds and caches each target")
 set(CPACK_PACKAGE_DESCRIPTION "CUDA projects that stopped building when the toolkit moved on build again,
 unedited, and give the results that they gave before. Each compile is cached
 target by target, on this machine or on a shared server.

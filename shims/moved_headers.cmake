@@ -4,6 +4,12 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}")
 file(STRINGS "${table}" rows REGEX "^[^#].*\\.")
 foreach(row IN LISTS rows)
   string(REGEX MATCH "^([^ ]+) +\\| (.+)$" matched "${row}")
-  file(CONFIGURE OUTPUT "share/nvcc-guard/shims/moved/${CMAKE_MATCH_1}"
-       CONTENT "#include \"${CMAKE_MATCH_2}\"\n")
+  set(header "${CMAKE_MATCH_1}")
+  set(content "#include \"${CMAKE_MATCH_2}\"\n")
+  if(CMAKE_MATCH_2 STREQUAL cuda_runtime.h)
+    # NVRTC has the runtime's declarations built in.
+    set(content "#ifndef __CUDACC_RTC__\n${content}#endif\n")
+  endif()
+  file(CONFIGURE OUTPUT "share/nvcc-guard/shims/moved/${header}"
+       CONTENT "${content}")
 endforeach()

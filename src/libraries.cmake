@@ -9,6 +9,7 @@ endfunction()
 find_header_library(fmt_headers fmt/core.h)
 find_header_library(json nlohmann/json.hpp)
 find_header_library(toml toml++/toml.h)
+target_compile_definitions(toml INTERFACE TOML_ENABLE_FORMATTERS=0 TOML_ENABLE_WINDOWS_COMPAT=0)
 
 add_library(system_libraries INTERFACE)
 if(WIN32)

@@ -12,7 +12,7 @@
 
 #include <cub/config.cuh>
 #include <cuda/std/limits>
-#include <type_traits>
+#include <cuda/std/type_traits>
 
 #include "prelude.h"
 
@@ -22,7 +22,7 @@ namespace __nvcc_guard_cub {
   struct name {                                                                          \
     template <class A, class B>                                                          \
     __NVCC_GUARD_ANYWHERE constexpr auto operator()(const A& __a, const B& __b) const -> \
-        typename std::decay<decltype(result)>::type {                                    \
+        typename ::cuda::std::decay<decltype(result)>::type {                            \
       return result;                                                                     \
     }                                                                                    \
   };
@@ -47,13 +47,13 @@ __NVCC_GUARD_ANYWHERE constexpr Count DivideAndRoundUp(Count __count, Step __ste
   return static_cast<Count>(__count / __step + (__count % __step != 0));
 }
 
-template <class Value, class Offset = std::ptrdiff_t>
+template <class Value, class Offset = ::cuda::std::ptrdiff_t>
 using ConstantInputIterator = THRUST_NS_QUALIFIER::constant_iterator<Value, Offset>;
-template <class Value, class Offset = std::ptrdiff_t>
+template <class Value, class Offset = ::cuda::std::ptrdiff_t>
 using CountingInputIterator = THRUST_NS_QUALIFIER::counting_iterator<Value>;
-template <class Offset = std::ptrdiff_t>
+template <class Offset = ::cuda::std::ptrdiff_t>
 using DiscardOutputIterator = THRUST_NS_QUALIFIER::discard_iterator<>;
-template <class Value, class Function, class Iterator, class Offset = std::ptrdiff_t>
+template <class Value, class Function, class Iterator, class Offset = ::cuda::std::ptrdiff_t>
 using TransformInputIterator =
     THRUST_NS_QUALIFIER::transform_iterator<Function, Iterator, Value, Value>;
 
@@ -63,7 +63,7 @@ struct Int2Type {
 };
 template <bool Condition, class Then, class Else>
 struct If {
-  using Type = typename std::conditional<Condition, Then, Else>::type;
+  using Type = typename ::cuda::std::conditional<Condition, Then, Else>::type;
 };
 template <bool Condition, class Value = void>
 struct EnableIf {};
@@ -73,15 +73,15 @@ struct EnableIf<true, Value> {
 };
 template <class A, class B>
 struct Equals {
-  enum { VALUE = std::is_same<A, B>::value, NEGATE = !VALUE };
+  enum { VALUE = ::cuda::std::is_same<A, B>::value, NEGATE = !VALUE };
 };
 template <class Value>
-struct IsPointer : Int2Type<std::is_pointer<Value>::value> {};
+struct IsPointer : Int2Type<::cuda::std::is_pointer<Value>::value> {};
 template <class Value>
-struct IsVolatile : Int2Type<std::is_volatile<Value>::value> {};
+struct IsVolatile : Int2Type<::cuda::std::is_volatile<Value>::value> {};
 template <class Value>
 struct RemoveQualifiers {
-  using Type = typename std::remove_cv<Value>::type;
+  using Type = typename ::cuda::std::remove_cv<Value>::type;
 };
 template <class Value, int Count>
 struct ArrayWrapper {

@@ -85,15 +85,16 @@ __NVCC_GUARD_LOCAL struct __nvcc_guard_old_properties* __nvcc_guard_cudaDevicePr
 #ifdef __cplusplus
 extern "C++" {
 __NVCC_GUARD_PASS_THROUGH(__nvcc_guard_cudaDeviceProp)
-#define __NVCC_GUARD_OLD_PROPERTIES(Reference)                                                 \
-  __NVCC_GUARD_LOCAL __nvcc_guard_old_properties& __nvcc_guard_cudaDeviceProp(Reference __p) { \
-    return *__nvcc_guard_cudaDeviceProp_at(&__p);                                              \
+#define __NVCC_GUARD_OLD_PROPERTIES(Result, Reference)                   \
+  __NVCC_GUARD_LOCAL Result __nvcc_guard_cudaDeviceProp(Reference __p) { \
+    return *__nvcc_guard_cudaDeviceProp_at(&__p);                        \
   }
-__NVCC_GUARD_OLD_PROPERTIES(cudaDeviceProp&)
-__NVCC_GUARD_OLD_PROPERTIES(const cudaDeviceProp&)
+__NVCC_GUARD_OLD_PROPERTIES(__nvcc_guard_old_properties&, cudaDeviceProp&)
+__NVCC_GUARD_OLD_PROPERTIES(__nvcc_guard_old_properties&, const cudaDeviceProp&)
 #if __cplusplus >= 201103L || defined(_MSC_VER)
-__NVCC_GUARD_OLD_PROPERTIES(cudaDeviceProp&&)
-__NVCC_GUARD_OLD_PROPERTIES(const cudaDeviceProp&&)
+// A copy, so that a reference to a temporary's field keeps it alive.
+__NVCC_GUARD_OLD_PROPERTIES(__nvcc_guard_old_properties, cudaDeviceProp&&)
+__NVCC_GUARD_OLD_PROPERTIES(__nvcc_guard_old_properties, const cudaDeviceProp&&)
 #endif
 }
 #endif

@@ -44,7 +44,7 @@
 
 #if !defined(__CUDACC__)
 #define __NVCC_GUARD_ANYWHERE
-#elif defined(_MSC_VER)
+#elif defined(_MSC_VER) || defined(__CUDACC_RTC__)
 #define __NVCC_GUARD_ANYWHERE __host__ __device__
 #else
 #define __NVCC_GUARD_ANYWHERE __attribute__((host)) __attribute__((device))
@@ -56,7 +56,8 @@
 #define __NVCC_GUARD_DEFAULT(value)
 #endif
 
-// A program reads `object.field` as `name(object).field`. Objects of other types pass through.
+// A program reads `object.field` as `name(object).field`. In a template, objects of other types may
+// come there too, and pass through.
 #if !defined(__cplusplus)
 #define __NVCC_GUARD_PASS_THROUGH(name)
 #elif __cplusplus >= 201103L || defined(_MSC_VER)

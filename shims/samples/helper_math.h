@@ -5,8 +5,10 @@
 #pragma GCC system_header
 #endif
 
+#ifndef __CUDACC_RTC__
 #include <cuda_runtime.h>
 #include <math.h>
+#endif
 
 typedef unsigned int uint;
 typedef unsigned short ushort;

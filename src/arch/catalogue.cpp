@@ -11,14 +11,15 @@ int number(std::string_view cell) { return static_cast<int>(base::to_integer(cel
 std::vector<Entry> read_catalogue() {
   std::vector<Entry> entries;
   for (const auto& row : base::read_table("architectures")) {
-    entries.push_back({.capability = number(row[0]),
-                       .tegra = row[1] == "tegra",
-                       .first = Version::parse(row[2]).value(),
-                       .last = Version::parse(row[3]),
-                       .limits = {number(row[4]), number(row[5])},
-                       .first_specific = Version::parse(row[6]),
-                       .first_family = Version::parse(row[7]),
-                       .renamed = row[8].empty() ? std::nullopt : std::optional(number(row[8]))});
+    entries.push_back(
+        {.capability = number(row["capability"]),
+         .tegra = row["kind"] == "tegra",
+         .first = Version::parse(row["first"]).value(),
+         .last = Version::parse(row["last"]),
+         .limits = {number(row["threads"]), number(row["blocks"])},
+         .first_specific = Version::parse(row["a"]),
+         .first_family = Version::parse(row["f"]),
+         .renamed = row["renamed"].empty() ? std::nullopt : std::optional(number(row["renamed"]))});
   }
   return entries;
 }

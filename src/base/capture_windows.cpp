@@ -21,6 +21,6 @@ Capture::Capture(bool /*as_terminal*/) {
 
 Capture::~Capture() { close_handle(reading_end_); }
 
-std::string Capture::finish() { return read_file(path_).value_or(""); }
+std::string Capture::finish() { return read_required_file(path_); }
 
 }  // namespace nvcc_guard::base

@@ -1,5 +1,7 @@
+#include "nvcc_guard/base/error.hpp"
 #include "nvcc_guard/base/file_streams.hpp"
 #include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/format.hpp"
 
 namespace nvcc_guard::base {
 
@@ -18,6 +20,12 @@ std::optional<std::string> read_file(const std::string& path, std::size_t limit)
   }
   content.resize(filled);
   return content;
+}
+
+std::string read_required_file(const std::string& path) {
+  auto content = read_file(path);
+  if (!content) throw Error(format("cannot read {}: {}", path, last_system_error()));
+  return std::move(*content);
 }
 
 bool replace_file(const std::string& path, std::string_view content) {

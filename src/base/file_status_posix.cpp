@@ -1,15 +1,10 @@
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
-#include <climits>
-#include <cstdlib>
 #include <system_error>
 
-#include "nvcc_guard/base/error.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/path.hpp"
 
@@ -56,44 +51,6 @@ bool is_owned_by_user(const std::string& path) {
   struct stat file {};
   return ::lstat(path.c_str(), &name) == 0 && ::stat(path.c_str(), &file) == 0 &&
          name.st_uid == ::geteuid() && file.st_uid == ::geteuid();
-}
-
-std::optional<std::string> real_path(const std::string& path) {
-  std::array<char, PATH_MAX> buffer{};
-  if (::realpath(path.c_str(), buffer.data()) == nullptr) return std::nullopt;
-  return buffer.data();
-}
-
-std::string follow_links(std::string path) {
-  constexpr int kMostLinks = 40;
-  std::array<char, PATH_MAX> buffer{};
-  for (int links = 0; links < kMostLinks; ++links) {
-    const auto size = ::readlink(path.c_str(), buffer.data(), buffer.size());
-    if (size <= 0) break;
-    path = join_path(folder_of(path), {buffer.data(), static_cast<std::size_t>(size)});
-  }
-  return path;
-}
-
-std::string current_folder() {
-  std::array<char, PATH_MAX> buffer{};
-  if (::getcwd(buffer.data(), buffer.size()) == nullptr) {
-    throw Error("cannot find the working folder: " + last_system_error());
-  }
-  return buffer.data();
-}
-
-Strings list_folder(const std::string& path) {
-  Strings names;
-  DIR* folder = ::opendir(path.c_str());
-  if (folder == nullptr) return names;
-  while (const dirent* entry = ::readdir(folder)) {
-    const std::string_view name = static_cast<const char*>(entry->d_name);
-    if (name != "." && name != "..") names.emplace_back(name);
-  }
-  ::closedir(folder);
-  std::sort(names.begin(), names.end());
-  return names;
 }
 
 OpenFolder::OpenFolder(const std::string& path)

@@ -102,6 +102,10 @@ bool write_file(const std::string& path, std::string_view content) {
   return write_and_close(open_for_writing(path, O_TRUNC), content);
 }
 
+bool append_to_file(const std::string& path, std::string_view content) {
+  return write_and_close(open_for_writing(path, O_APPEND), content);
+}
+
 bool create_new_file(const std::string& path, std::string_view content) {
   return write_and_close(open_for_writing(path, O_EXCL), content);
 }

@@ -87,6 +87,11 @@ bool write_file(const std::string& path, std::string_view content) {
   return write_whole(path, CREATE_ALWAYS, content);
 }
 
+bool append_to_file(const std::string& path, std::string_view content) {
+  const OwnedHandle file(open_file(path, FILE_APPEND_DATA, OPEN_ALWAYS));
+  return file && write_all(file.get(), content);
+}
+
 bool create_new_file(const std::string& path, std::string_view content) {
   return write_whole(path, CREATE_NEW, content);
 }

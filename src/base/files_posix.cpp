@@ -15,6 +15,7 @@
 namespace nvcc_guard::base {
 namespace {
 
+// std::filesystem would leave each new folder open to others for a moment.
 bool make_folders(const std::string& path, mode_t mode) {
   if (::mkdir(path.c_str(), mode) == 0 || errno == EEXIST) return true;
   const std::string parent(folder_of(path));
@@ -23,27 +24,6 @@ bool make_folders(const std::string& path, mode_t mode) {
 }
 
 }  // namespace
-
-void remove_file(const std::string& path) {
-  const auto found = link_status(path);
-  if (found && found->type == FileType::Regular) ::unlink(path.c_str());
-}
-
-void remove_tree(const std::string& path) {
-  if (::unlink(path.c_str()) == 0 || errno == ENOENT) return;
-  const auto found = link_status(path);
-  if (!found || found->type != FileType::Folder) return;
-  for (const auto& name : list_folder(path)) remove_tree(join_path(path, name));
-  ::rmdir(path.c_str());
-}
-
-bool rename_file(const std::string& from, const std::string& to) {
-  return ::rename(from.c_str(), to.c_str()) == 0;
-}
-
-bool make_link(const std::string& target, const std::string& path) {
-  return ::symlink(target.c_str(), path.c_str()) == 0;
-}
 
 bool rewrite_file(const std::string& path, std::string_view content, bool secret) {
   const auto real = follow_links(path);
@@ -59,8 +39,6 @@ bool rewrite_file(const std::string& path, std::string_view content, bool secret
   errno = cause;
   return written;
 }
-
-bool make_folders(const std::string& path) { return make_folders(path, 0777); }
 
 bool make_private_folder(const std::string& path) {
   struct stat info {};

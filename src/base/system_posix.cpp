@@ -16,7 +16,11 @@
 namespace nvcc_guard::base {
 namespace {
 
-Strings read_words(const std::string& path) { return split(read_file(path).value_or(""), " \n"); }
+// Which of the kernel's files exist depends on its version, and on the container that we are in.
+Strings read_words(const std::string& path, std::string_view separators = " \n") {
+  const auto text = read_file(path);
+  return text ? split(*text, separators) : Strings{};
+}
 
 std::optional<std::int64_t> number_at(const Strings& words, std::size_t index) {
   return index < words.size() ? to_integer(words[index]) : std::nullopt;
@@ -31,7 +35,7 @@ std::optional<std::int64_t> number_after(const Strings& words, std::string_view 
 Strings cgroup_folders() {
   const std::string root = "/sys/fs/cgroup";
   Strings folders{root};
-  for (const auto& line : split(read_file("/proc/self/cgroup").value_or(""), "\n")) {
+  for (const auto& line : read_words("/proc/self/cgroup", "\n")) {
     if (!line.starts_with("0::")) continue;
     for (const auto& part : split(line.substr(3), "/")) {
       folders.push_back(join_path(folders.back(), part));
@@ -114,7 +118,9 @@ int own_process_id() { return ::getpid(); }
 
 std::optional<ProcessInfo> process_info(int id) {
   // proc(5): "pid (name) state ppid pgrp ...", where the name may hold anything.
-  const auto text = read_file(format("/proc/{}/stat", id)).value_or("");
+  const auto content = read_file(format("/proc/{}/stat", id));
+  if (!content) return std::nullopt;
+  const auto& text = *content;
   const auto open = text.find('(');
   const auto close = text.rfind(')');
   if (open == std::string::npos || close == std::string::npos) return std::nullopt;
@@ -147,7 +153,7 @@ const std::string& own_program() { return program_path(); }
 
 void set_own_program(std::string path) { program_path() = std::move(path); }
 
-std::string boot_id() { return read_file("/proc/sys/kernel/random/boot_id").value_or(""); }
+std::string boot_id() { return join(read_words("/proc/sys/kernel/random/boot_id"), ""); }
 
 std::string home_folder(const Environment& environment) { return environment.get("HOME"); }
 

@@ -7,8 +7,8 @@
 namespace nvcc_guard::base {
 namespace {
 
-Row split_cells(std::string_view line, std::size_t columns) {
-  Row cells;
+Row::Cells split_cells(std::string_view line, std::size_t columns) {
+  Row::Cells cells;
   cells.reserve(columns);
   for (auto bar = line.find('|'); bar != std::string_view::npos; bar = line.find('|')) {
     cells.push_back(trim(line.substr(0, bar)));
@@ -20,23 +20,30 @@ Row split_cells(std::string_view line, std::size_t columns) {
 
 std::vector<Row> parse_rows(std::string_view text) {
   std::vector<Row> rows;
-  std::size_t columns = 0;
+  std::shared_ptr<const Row::Cells> headings;
   while (!text.empty()) {
     const auto line = trim(take_line(text));
     if (line.empty() || line.starts_with('#')) continue;
-    auto cells = split_cells(line, columns);
-    if (columns == 0) {
-      columns = cells.size();
+    if (!headings) {
+      headings = std::make_shared<const Row::Cells>(split_cells(line, 0));
       continue;
     }
-    if (cells.size() > columns) throw std::logic_error("too many cells: " + std::string(line));
-    cells.resize(columns);
-    rows.push_back(std::move(cells));
+    auto cells = split_cells(line, headings->size());
+    if (cells.size() > headings->size())
+      throw std::logic_error("too many cells: " + std::string(line));
+    cells.resize(headings->size());
+    rows.emplace_back(headings, std::move(cells));
   }
   return rows;
 }
 
 }  // namespace
+
+std::string_view Row::operator[](std::string_view heading) const {
+  const auto found = std::find(headings_->begin(), headings_->end(), heading);
+  if (found == headings_->end()) throw std::logic_error("no such column: " + std::string(heading));
+  return cells_[static_cast<std::size_t>(found - headings_->begin())];
+}
 
 std::vector<Row> read_table(std::string_view name) {
   const auto file_name = std::string(name) + ".table";

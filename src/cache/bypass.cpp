@@ -13,12 +13,12 @@ const std::vector<base::Row>& reasons() {
 }  // namespace
 
 std::string_view name_of(Bypass reason) {
-  return reasons().at(static_cast<std::size_t>(reason))[0];
+  return reasons().at(static_cast<std::size_t>(reason))["name"];
 }
 
 std::string_view meaning_of_bypass(std::string_view name) {
   for (const auto& row : reasons()) {
-    if (row[0] == name) return row[1];
+    if (row["name"] == name) return row["meaning"];
   }
   return {};
 }

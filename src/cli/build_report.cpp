@@ -5,8 +5,9 @@
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
-#include "nvcc_guard/compat/places.hpp"
 #include "nvcc_guard/plan/plan.hpp"
+#include "nvcc_guard/repair/report.hpp"
+#include "nvcc_guard/repairs/registry.hpp"
 #include "page.hpp"
 
 namespace nvcc_guard::cli {
@@ -109,7 +110,7 @@ class ReportMaker {
                                [&](const auto& one) { return one.finding.message == message; });
     if (repair == repairs.end())
       repair = repairs.insert(repair, {{finding.severity, finding.id, message, finding.loss},
-                                       compat::porting_hint(finding)});
+                                       repair::porting_hint(finding, repairs::registry())});
     base::add_unique(repair->sources, shown(compile, finding.source));
     for (auto place : finding.places) {
       place.file = shown(compile, place.file);

@@ -32,7 +32,7 @@ void list_settings(const base::Environment& environment) {
   page.print();
 }
 
-// The files are not loaded first, so that this can mend a bad value.
+// The files are not loaded first, so that this can correct a bad value.
 void change_setting(config::ConfigScope scope, const std::string& typed,
                     const std::optional<std::string>& value, const base::Environment& environment) {
   const auto key = config::setting_named(typed, "config");

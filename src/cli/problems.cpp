@@ -1,4 +1,4 @@
-// What is wrong with a set-up, each with the command that mends it.
+// What is wrong with a set-up, each with the command that fixes it.
 #include "diagnosis.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"

@@ -27,7 +27,7 @@ constexpr std::array<Subcommand, 11> kSubcommands{{
      "  --powershell  for PowerShell\n"
      "  --plain       as NAME=value lines\n"},
     {"doctor", "doctor [--json]", "Check the toolkits, compilers, driver and GPUs", doctor_command,
-     "It exits 1 if it finds a problem, and gives the command that mends each.\n"},
+     "It exits 1 if it finds a problem, and gives the command that fixes each.\n"},
     {"explain", "explain [--json] NVCC-ARGS...",
      "Show what a command would do, and why it would miss", explain_command,
      "It runs the preprocessor and the front end, and writes no output.\n"
@@ -61,7 +61,7 @@ int help_command(const Context& context) {
     return base::format("  {:<40}{}\n", usage, summary);
   };
   auto text =
-      "nvcc-guard takes nvcc's place. It mends old CUDA builds and caches each "
+      "nvcc-guard takes nvcc's place. It repairs old CUDA builds and caches each "
       "target.\n\nnvcc-guard\n" +
       line("NVCC-ARGS...", "Compile, as nvcc would") +
       line("/path/to/nvcc NVCC-ARGS...", "The same, with that nvcc");

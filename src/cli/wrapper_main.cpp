@@ -12,13 +12,19 @@
 namespace nvcc_guard::cli {
 namespace {
 
+config::Settings settings_for(const Strings& command, const base::Environment& environment) {
+  auto settings = config::load_settings(environment);
+  config::start_log(settings, command);
+  return settings;
+}
+
 // `name` is what we were started as: a link's name, or a compiler whose place we have taken.
 int run(const std::string& name, Strings arguments) {
   auto environment = base::Environment::current();
   intercept::remove_interception(environment);
   if (base::is_host_compiler(base::file_name(name))) {
     arguments.insert(arguments.begin(), intercept::real_host_compiler(name, environment));
-    return host::run_host_compiler(arguments, config::load_settings(environment), environment);
+    return host::run_host_compiler(arguments, settings_for(arguments, environment), environment);
   }
   if (base::is_program_named(name, "nvcc") && base::has_folder(name) && base::is_program(name)) {
     arguments.insert(arguments.begin(), name);
@@ -29,7 +35,7 @@ int run(const std::string& name, Strings arguments) {
   } else if (const auto* subcommand = find_subcommand(arguments.front())) {
     return run_subcommand(*subcommand, {{arguments.begin() + 1, arguments.end()}, environment});
   }
-  return frontend::compile(arguments, config::load_settings(environment), environment);
+  return frontend::compile(arguments, settings_for(arguments, environment), environment);
 }
 
 }  // namespace

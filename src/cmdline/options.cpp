@@ -26,8 +26,9 @@ Options read_options() {
   const auto rows = base::read_table("nvcc_options");
   options.reserve(rows.size());
   for (const auto& row : rows) {
-    options.push_back({std::string(row[0]), std::string(row[1]), from_name<Takes>(kTakes, row[2]),
-                       from_name<Role>(kRoles, row[3])});
+    options.push_back({std::string(row["long"]), std::string(row["short"]),
+                       from_name<Takes>(kTakes, row["takes"]),
+                       from_name<Role>(kRoles, row["role"])});
   }
   return options;
 }

@@ -1,7 +1,5 @@
 #include "config_file.hpp"
 
-#define TOML_ENABLE_FORMATTERS 0
-#define TOML_ENABLE_WINDOWS_COMPAT 0
 #include <toml++/toml.h>
 
 #include "nvcc_guard/base/error.hpp"

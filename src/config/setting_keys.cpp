@@ -5,7 +5,7 @@
 
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/cmdline/words.hpp"
-#include "nvcc_guard/policy/repair_names.hpp"
+#include "nvcc_guard/repair/registry.hpp"
 #include "setting_values.hpp"
 
 namespace nvcc_guard::config {
@@ -57,7 +57,7 @@ bool set_jobs(Settings& settings, Value value) {
 
 bool set_skip(Settings& settings, Value value) {
   auto& skipped = settings.policy.skipped = base::split(base::lower(value), ",; ");
-  const auto known = policy::repair_names();
+  const auto known = repair::repair_names();
   if (base::has(skipped, "all")) skipped = known;
   std::erase(skipped, "none");
   return !base::any_of(skipped, [&](const std::string& name) { return !base::has(known, name); });
@@ -98,7 +98,7 @@ bool set_slurm_options(Settings& settings, Value value) {
 
 using Kind = SettingKey::Kind;
 
-constexpr std::array<SettingKey, 24> kKeys{{
+constexpr std::array<SettingKey, 25> kKeys{{
     {"nvcc", "", "a path", [](Settings& to, Value value) { return !(to.nvcc = value).empty(); },
      Kind::Path},
     {"dir", "", "a path", [](Settings& to, Value value) { return set_folder(to.dir, value); },
@@ -151,6 +151,8 @@ constexpr std::array<SettingKey, 24> kKeys{{
      [](Settings& to, Value value) { return set_seconds(to.slurm.min_seconds, value, 0); }},
     {"slurm_wait_seconds", "10", "a number of seconds from 2 up",
      [](Settings& to, Value value) { return set_seconds(to.slurm.wait_seconds, value, 2); }},
+    {"log", "", "a path", [](Settings& to, Value value) { return !(to.log = value).empty(); },
+     Kind::Path},
     {"quiet", "false", "true or false",
      [](Settings& to, Value value) { return assign(to.quiet, parse_switch(value)); }},
     {"disable", "false", "true or false",

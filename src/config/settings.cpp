@@ -5,9 +5,10 @@
 #include "config_file.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/log.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/policy/repair_names.hpp"
+#include "nvcc_guard/repair/registry.hpp"
 #include "setting_keys.hpp"
 
 namespace nvcc_guard::config {
@@ -144,7 +145,7 @@ void apply_setting(Settings& settings, std::string_view key, std::string_view va
   const auto& known = key_named(key, origin);
   const auto shown = without_secrets(known, base::trim(value));
   if (!known.set(settings, base::trim(value))) {
-    const auto more = known.name == "skip" ? ' ' + base::join(policy::repair_names(), ", ") : "";
+    const auto more = known.name == "skip" ? ' ' + base::join(repair::repair_names(), ", ") : "";
     throw base::Error(base::format("{}: {} cannot be \"{}\"; it takes {}{}", origin, known.name,
                                    shown, known.allowed, more));
   }
@@ -179,6 +180,18 @@ void store_setting(const std::string& file, std::string_view key,
   if (!text || !base::make_folders(std::string(base::folder_of(file))) ||
       !base::rewrite_file(file, with_setting(*text, file, known.name, value), has_secret))
     throw base::Error(base::format("cannot write {}: {}", file, base::last_system_error()));
+}
+
+void start_log(Settings& settings, const Strings& command) {
+  if (settings.log.empty()) return;
+  try {
+    base::open_log(settings.log);
+    base::log("command",
+              base::format("in {}: {}", base::current_folder(), base::join(command, " ")));
+  } catch (const base::Error& error) {
+    settings.warnings.push_back({policy::Severity::Warning, "log-not-written",
+                                 base::format("{}; going on without a log", error.what())});
+  }
 }
 
 Settings load_settings(const base::Environment& environment) {

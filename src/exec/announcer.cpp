@@ -1,6 +1,7 @@
 #include "nvcc_guard/exec/announcer.hpp"
 
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/log.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/base/table.hpp"
 
@@ -30,7 +31,8 @@ void Announcer::identify_build() {
   for (auto above = base::process_info(self.parent); above;
        above = above->parent > 1 ? base::process_info(above->parent) : std::nullopt) {
     if (above->id == self.group) leader_start = above->start_time;
-    if (!base::has(tools, base::Row{above->name})) continue;
+    const auto is_it = [&](const base::Row& tool) { return tool["program"] == above->name; };
+    if (!base::any_of(tools, is_it)) continue;
     entry_.build = base::format("{}-{}", above->id, above->start_time);
     run_by_tool_ = true;
   }
@@ -62,16 +64,26 @@ void Announcer::leave_for_summary(policy::Finding finding) const {
   base::create_new_file(base::join_path(run_folder_, base::digest_of(bytes).hex()), bytes);
 }
 
-void Announcer::announce(const policy::Findings& findings) {
+bool Announcer::is_to_print(const policy::Finding& finding, bool explains_errors) const {
+  const bool is_error = finding.severity == policy::Severity::Error;
+  // Each file's errors get their own line on what was tried, and a build gets each advice once.
+  if (explains_errors) return !is_error || !run_by_tool_ || is_news(finding);
+  return is_error || (!quiet_ && is_news(finding));
+}
+
+void Announcer::announce(const policy::Findings& findings, bool after_errors) {
   auto& seen = entry_.details.findings;
   for (const auto& finding : findings) {
     if (base::has(seen, finding)) continue;
     const auto repeats = [&](const policy::Finding& one) { return one.message == finding.message; };
     const bool said = base::any_of(seen, repeats);
     seen.push_back(finding);
-    if (!run_folder_.empty()) leave_for_summary(finding);
-    if (finding.severity != policy::Severity::Error && (quiet_ || said || !is_news(finding)))
-      continue;
+    base::log("finding", base::format("{} {}: {}", finding.id, finding.source, finding.message));
+    const bool explains =
+        after_errors && !finding.loss &&
+        (finding.severity == policy::Severity::Error || finding.id == policy::kRepairFailed);
+    if (!run_folder_.empty() && !explains) leave_for_summary(finding);
+    if (said || !is_to_print(finding, explains)) continue;
     base::print(base::Stream::Errors,
                 base::format("nvcc-guard: {}: {}{}{}\n", policy::name_of(finding.severity),
                              finding.source, finding.source.empty() ? "" : ": ", finding.message));
@@ -81,8 +93,8 @@ void Announcer::announce(const policy::Findings& findings) {
 policy::Findings findings_of_run(const std::string& folder) {
   policy::Findings findings;
   for (const auto& name : base::list_folder(folder)) {
-    const auto bytes = base::read_file(base::join_path(folder, name)).value_or("");
-    if (auto finding = base::decode<policy::Finding>(bytes))
+    if (auto finding =
+            base::decode<policy::Finding>(base::read_required_file(base::join_path(folder, name))))
       findings.push_back(std::move(*finding));
   }
   return findings;

@@ -1,5 +1,7 @@
 #include "nvcc_guard/exec/cache_session.hpp"
 
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/log.hpp"
 #include "nvcc_guard/base/system.hpp"
 
 namespace nvcc_guard::exec {
@@ -271,6 +273,8 @@ cache::Digester CacheSession::digester() {
 void CacheSession::count(std::string_view name, const Label& label, std::int64_t value) {
   const std::lock_guard lock(mutex_);
   report_.counts.push_back({std::string(name), label.step, label.target, value});
+  if (base::is_logging())
+    base::log("cache", base::format("{} {} {} {}", name, label.step, label.target, value));
 }
 
 void CacheSession::note_timing(const Label& label, std::int64_t ms, cache::Timing::How how) {
@@ -311,6 +315,7 @@ void CacheSession::report(const std::vector<cache::Compile>& history) {
   if (const auto lookups = shared_.take_lookups()) count("remote", {"lookups", ""}, lookups);
   const std::lock_guard lock(mutex_);
   for (const auto reason : std::exchange(bypasses_, {})) {
+    base::log("cache", base::format("bypass {}", cache::name_of(reason)));
     report_.counts.push_back({"bypass", std::string(cache::name_of(reason)), "", 1});
   }
   report_.history = history;

@@ -2,6 +2,8 @@
 
 #include "nvcc_guard/base/compiler_names.hpp"
 #include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/log.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/base/table.hpp"
@@ -29,9 +31,9 @@ Strings variables_in(const base::Environment& environment, KeyScope scope) {
   for (const auto& entry : environment.entries()) {
     const auto name = std::string_view(entry).substr(0, entry.find('='));
     const auto covers = [&](const base::Row& row) {
-      return (base::kIsWindows ? base::matches(base::lower(row[0]), base::lower(name))
-                               : base::matches(row[0], name)) &&
-             scope_of(row[1]) <= scope;
+      return (base::kIsWindows ? base::matches(base::lower(row["variable"]), base::lower(name))
+                               : base::matches(row["variable"], name)) &&
+             scope_of(row["key"]) <= scope;
     };
     if (base::any_of(kVariables, covers)) chosen.push_back(entry);
   }
@@ -75,9 +77,11 @@ std::string working_folder_as_named(const base::Environment& environment) {
   return named && real && named->same_file(*real) ? environment.get("PWD") : base::current_folder();
 }
 
-void add_variables(base::Hasher& hasher, const base::Environment& environment, KeyScope scope,
-                   const cache::Roots& roots) {
-  for (const auto& entry : variables_in(environment, scope)) hasher.add(roots.hide(entry));
+Strings add_variables(base::Hasher& hasher, const base::Environment& environment, KeyScope scope,
+                      const cache::Roots& roots) {
+  auto entries = variables_in(environment, scope);
+  for (auto& entry : entries) hasher.add(entry = roots.hide(entry));
+  return entries;
 }
 
 bool ignores_output_name(const cmdline::Invocation& invocation) {
@@ -121,7 +125,13 @@ cache::Facts command_facts(const cmdline::Invocation& invocation, const std::str
 }
 
 base::Digest command_key(const cache::Facts& facts) {
-  return base::Hasher().add("command 1").add(base::encode(facts)).finish();
+  const auto key = base::Hasher().add("command 1").add(base::encode(facts)).finish();
+  for (const auto& fact : base::is_logging() ? facts : cache::Facts{}) {
+    const bool is_text = !base::any_of(fact.value, [](char c) { return c < ' '; });
+    base::log("key", base::format("{} command {}: {}", key.hex(), fact.label,
+                                  is_text ? fact.value : base::digest_of(fact.value).hex()));
+  }
+  return key;
 }
 
 cache::Facts with_digests(cache::Facts facts) {

@@ -7,13 +7,14 @@ namespace nvcc_guard::exec {
 void settle_module_id(const plan::Step& step, StepResult& result, const UnitContext& context,
                       Lane& lane) {
   const auto id_file = step.output(".module_id");
-  const auto id = base::read_file(id_file).value_or("");
+  if (id_file.empty()) return;
+  const auto id = base::read_required_file(id_file);
   const auto stable = plan::stable_module_id(id, context.object);
   if (!stable) return;
   write_intermediate(id_file, *stable);
   result.only_for_object = true;
   for (const auto& path : step.outputs) {
-    const auto text = base::read_file(path).value_or("");
+    const auto text = base::read_required_file(path);
     if (const auto edited = plan::with_module_id(text, id, *stable)) {
       if (*edited != text) write_intermediate(path, *edited);
       continue;
@@ -40,8 +41,9 @@ StepResult execute_ahead_of_module_id(const plan::Step& step, const UnitContext&
   ahead.arguments.insert(ahead.arguments.begin() + 1, "--gen_module_id_file");
   const auto guessed_wrong = [&] {
     if (!lane.is_made(id_file)) return false;
-    const auto own = base::read_file(own_file).value_or("");
-    return !own.empty() && own != base::read_file(id_file);
+    // cicc may not have written its own yet.
+    const auto own = base::read_file(own_file);
+    return own && !own->empty() && own != base::read_file(id_file);
   };
   auto result = execute(ahead, context, lane, guessed_wrong);
   lane.wait_for(id_file);

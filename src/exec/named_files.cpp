@@ -37,7 +37,7 @@ void add_named_files(const Strings& words, const std::function<bool(const std::s
       files.push_back(path);
       if (!flag.starts_with("-optf") && !flag.starts_with("--options-file")) continue;
       Strings more;
-      for (auto& one : cmdline::split_options_file(base::read_file(path).value_or(""))
+      for (auto& one : cmdline::split_options_file(base::read_required_file(path))
                            .value_or(std::vector<cmdline::Word>{})) {
         more.push_back(std::move(one.text));
       }

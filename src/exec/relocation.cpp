@@ -57,12 +57,12 @@ cache::Roots temporary_roots(const cmdline::Invocation& invocation,
   std::erase_if(paths, [](const std::string& path) { return !path.starts_with('/'); });
   Strings taken;
   for (const auto& row : base::read_table("temporary_folders")) {
-    const auto pattern = base::split(row[0], "/");
+    const auto pattern = base::split(row["folder"], "/");
     for (const auto& path : paths) {
       const auto folder = folder_matching(pattern, path);
-      if (folder.empty() || base::has(taken, row[1])) continue;
-      taken.emplace_back(row[1]);
-      roots.add(folder, row[1]);
+      if (folder.empty() || base::has(taken, row["name"])) continue;
+      taken.emplace_back(row["name"]);
+      roots.add(folder, row["name"]);
     }
   }
   return roots;

@@ -1,14 +1,14 @@
 #include "nvcc_guard/exec/tool_run.hpp"
 
-#include <array>
-
 #include "msvc_run.hpp"
 #include "named_files.hpp"
 #include "nvcc_guard/base/capture.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
+#include "nvcc_guard/base/log.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/diag/transcript.hpp"
 #include "nvcc_guard/exec/keys.hpp"
 #include "nvcc_guard/exec/relocation.hpp"
 #include "nvcc_guard/plan/msvc.hpp"
@@ -20,10 +20,6 @@ namespace {
 using plan::Step;
 using plan::Tool;
 using How = cache::Timing::How;
-
-// How the front end, ptxas and a preprocessor end a list of errors in the code.
-constexpr std::array<std::string_view, 4> kVerdicts{
-    " detected in the compilation of ", "Error limit reached", "aborted due to errors", "#error"};
 
 class Runner {
  public:
@@ -61,21 +57,38 @@ class Runner {
   std::optional<base::Digest> make_key() {
     base::Hasher hasher;
     hasher.add("step 1").add(run_.facts);
+    Strings parts;
+    const auto note = [&](std::string_view name, const std::string& value) {
+      if (base::is_logging()) parts.push_back(base::format("{}={}", name, value));
+    };
+    for (const auto& fact : run_.facts) note("fact", fact);
     for (auto word = step_.arguments.begin() + 1; word != step_.arguments.end(); ++word) {
       // How many there are depends on the links in the roots' paths.
-      if (!maps_root(*word, cache_.roots())) hasher.add(portable(*word, *(word - 1)));
+      if (maps_root(*word, cache_.roots())) continue;
+      const auto argument = portable(*word, *(word - 1));
+      hasher.add(argument);
+      note("argument", argument);
     }
-    add_variables(hasher, context_.job.plan.environment,
-                  step_.tool == Tool::HostCompiler ? KeyScope::Host : KeyScope::Tool,
-                  cache_.roots());
-    for (const auto& tool : tools_) hasher.add(base::encode(cache_.digest_of(tool)));
+    const auto scope = step_.tool == Tool::HostCompiler ? KeyScope::Host : KeyScope::Tool;
+    for (const auto& variable :
+         add_variables(hasher, context_.job.plan.environment, scope, cache_.roots()))
+      note("variable", variable);
+    for (const auto& tool : tools_) {
+      const auto digest = cache_.digest_of(tool);
+      hasher.add(base::encode(digest));
+      note(tool, digest ? digest->hex() : "none");
+    }
     for (const auto& input : step_.inputs) {
       const auto digest =
           run_.text && input.ends_with(".ii") ? run_.text->without_lines : base::digest_file(input);
       if (!digest) return std::nullopt;
       hasher.add(*digest);
+      note(base::file_name(input), digest->hex());
     }
-    return hasher.finish();
+    const auto key = hasher.finish();
+    for (const auto& part : parts)
+      base::log("key", base::format("{} {} {} {}", key.hex(), label().step, label().target, part));
+    return key;
   }
 
   StepResult through_cache(const base::Digest& key) {
@@ -131,7 +144,8 @@ class Runner {
   // An input that is missing or empty comes from a step that was only rehearsed.
   void note_rehearsal() const {
     const auto is_unknown = [](const std::string& path) {
-      return base::read_file(path, 1).value_or("").empty();
+      const auto status = base::status(path);
+      return !status || status->size == 0;
     };
     const bool undecided =
         run_.cacheable && (base::any_of(step_.inputs, is_unknown) ||
@@ -243,10 +257,7 @@ void print(const cache::Transcript& transcript) {
 }
 
 bool is_verdict(const StepResult& result) {
-  const auto& errors = result.transcript.errors;
-  return result.status.signal == 0 && !base::contains(errors, "catastrophic error") &&
-         base::any_of(kVerdicts,
-                      [&](std::string_view text) { return base::contains(errors, text); });
+  return result.status.signal == 0 && diag::is_verdict(result.transcript.errors);
 }
 
 }  // namespace nvcc_guard::exec

@@ -29,8 +29,9 @@ Tool tool_of(const Strings& arguments, const std::vector<Step>& earlier) {
 void find_outputs(Step& step) {
   static const auto kOutputs = base::read_table("step_outputs");
   for (const auto& row : kOutputs) {
-    if (row[0] != name_of(step.tool) || (!row[2].empty() && !step.has(row[2]))) continue;
-    if (const auto path = step.option(row[1])) step.outputs.push_back(*path);
+    if (row["tool"] != name_of(step.tool) || (!row["when"].empty() && !step.has(row["when"])))
+      continue;
+    if (const auto path = step.option(row["option"])) step.outputs.push_back(*path);
   }
 }
 

@@ -1,6 +1,5 @@
 #include "nvcc_guard/targets/decide.hpp"
 
-#include "changed_flags.hpp"
 #include "images.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/table.hpp"
@@ -209,7 +208,7 @@ bool is_query(const cmdline::Invocation& invocation) {
   const auto inputs = invocation.inputs();
   if (inputs.empty() || invocation.has(cmdline::Role::Query)) return true;
   return base::any_of(base::read_table("capability_probes"), [&](const base::Row& probe) {
-    return base::file_name(inputs.front()) == probe[0];
+    return base::file_name(inputs.front()) == probe["file"];
   });
 }
 
@@ -217,7 +216,6 @@ Decision decide(const cmdline::Invocation& invocation, const Toolkit& toolkit,
                 const toolkit::Machine& machine, const policy::Settings& settings) {
   Decision decision{invocation};
   if (is_query(invocation)) return decision;
-  mend_changed_flags(decision, toolkit, settings);
   const auto request = cmdline::requested_targets(decision.invocation);
   if (!request) return decision;
   TargetPolicy(decision, toolkit, machine, settings).apply(*request);

@@ -22,22 +22,23 @@ TorchTargets repair_torch_targets(const std::string& list, const toolkit::Toolki
   std::vector<Capability> lost;
   for (const auto& entry : base::split(list, "; ")) {
     const auto targets = arch::parse_typed_target(entry);
-    auto mended = entry;
+    auto repaired = entry;
     if (targets && arch::is_plausible(targets->front().arch) &&
         !toolkit.supports(targets->front().arch)) {
       const auto target = targets->front();
       const auto images = repair({{target, arch::virtual_of(target.arch)}}, toolkit);
       if (target.arch.capability < kOldestInTorch) {
-        mended = torch_entry({target.code, {kOldestInTorch}}, targets->size() > 1);
+        repaired = torch_entry({target.code, {kOldestInTorch}}, targets->size() > 1);
         base::add_unique(lost, target.arch.capability);
       } else if (target.arch.capability > toolkit.floor() && !images.empty()) {
         // A PyTorch that goes with this toolkit is no newer than it.
-        mended = torch_entry(images.front().target,
-                             targets->size() > 1 || images.front().target.code == arch::Code::Ptx);
+        repaired =
+            torch_entry(images.front().target,
+                        targets->size() > 1 || images.front().target.code == arch::Code::Ptx);
       }
     }
-    if (mended != entry) replaced.push_back(entry);
-    base::add_unique(entries, mended);
+    if (repaired != entry) replaced.push_back(entry);
+    base::add_unique(entries, repaired);
   }
   if (replaced.empty()) return {list};
   TorchTargets result{base::join(entries, ";")};

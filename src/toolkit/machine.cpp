@@ -55,7 +55,7 @@ Machine detect_machine(const base::Environment& environment, const std::string& 
   const auto devices = gpu_devices();
   base::Hasher question;
   question.add("machine").add(base::boot_id()).add(devices);
-  question.add(base::read_file("/proc/driver/nvidia/version").value_or(""));
+  question.add(base::encode(base::read_file("/proc/driver/nvidia/version")));
   const auto visible = environment.find("CUDA_VISIBLE_DEVICES");
   question.add(visible.value_or("all")).add(environment.get("LD_LIBRARY_PATH"));
   const Memo memo(memo_folder, question);

@@ -3,6 +3,7 @@
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/process.hpp"
 #include "nvcc_guard/base/table.hpp"
+#include "nvcc_guard/diag/transcript.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 #include "nvcc_guard/toolkit/toolkit.hpp"
 
@@ -79,10 +80,10 @@ class Prober {
   // Tools take some flags for a few releases before --help lists them.
   void try_newer_flags() {
     for (const auto& row : base::read_table("changed_flags")) {
-      if (row[1] != "newer-flags") continue;
-      const auto flag = base::split(row[5], " ").front();
-      if (base::contains(ask({toolkit_.program(row[0]), flag}), "Unknown option"))
-        toolkit_.unknown_flags.push_back(base::format("{} {}", row[0], flag));
+      if (!row["from"].empty()) continue;
+      const auto flag = base::split(row["spellings"], " ").front();
+      if (diag::rejects_option(ask({toolkit_.program(row["tool"]), flag})))
+        toolkit_.unknown_flags.push_back(base::format("{} {}", row["tool"], flag));
     }
   }
 

@@ -28,8 +28,8 @@ def lowered(nvrtc, program, expression):
     return (name.value or b"").decode()
 
 
-def launch(image, numbers):
-    """Runs k(int *) on one warp, and returns the numbers as it leaves them."""
+def launch(image, numbers, texture):
+    """Runs k(int *) on one warp, and returns the numbers as it leaves them. A texture reads them."""
     driver = ctypes.CDLL("libcuda.so.1")
 
     def call(name, *arguments):
@@ -46,6 +46,11 @@ def launch(image, numbers):
     call("cuModuleGetFunction", ctypes.byref(kernel), module, b"k")
     call("cuMemAlloc_v2", ctypes.byref(memory), size)
     call("cuMemcpyHtoD_v2", memory, values, size)
+    if texture:
+        reference, float_format = ctypes.c_void_p(), 0x20
+        call("cuModuleGetTexRef", ctypes.byref(reference), module, texture.encode())
+        call("cuTexRefSetFormat", reference, float_format, 1)
+        call("cuTexRefSetAddress_v2", None, reference, memory, size)
     parameters = (ctypes.c_void_p * 1)(ctypes.addressof(memory))
     call("cuLaunchKernel", kernel, 1, 1, 1, 32, 1, 1, 0, None, parameters, None)
     call("cuMemcpyDtoH_v2", values, memory, size)
@@ -78,7 +83,9 @@ def compile_one(job):
     nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
     result["seconds"] = time.perf_counter() - begun
     if "launch" in job and status == 0:
-        result["numbers"] = launch(result["cubin"] or result["ptx"], job["launch"])
+        result["numbers"] = launch(
+            result["cubin"] or result["ptx"], job["launch"], job.get("texture")
+        )
     return result
 
 

@@ -3,7 +3,8 @@
 import re
 import subprocess
 
-from workspace import BIN, ROOT
+from repairs_table import repairs_table
+from workspace import BIN, ROOT, records
 
 SOURCES = [*(ROOT / "src").rglob("*.?pp"), *(ROOT / "include").rglob("*.hpp")]
 
@@ -38,10 +39,11 @@ def test_libraries_stay_behind_their_seams():
     assert all("_windows." in f.name for f in SOURCES if re.search(windows, f.read_text()))
 
 
-def test_docs_list_every_repair():
-    listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/repairs.md").read_text(), re.M)
-    known = re.findall(r"^([a-z-]+) +\|", (ROOT / "db/repairs.table").read_text(), re.M)[1:]
-    assert sorted(listed) == known
+def test_the_table_of_repairs_follows_the_records():
+    text = (ROOT / "docs/repairs.md").read_text()
+    assert repairs_table() in text, "./dev format writes it"
+    listed = re.findall(r"^\| `([a-z-]+)` \|", text, re.M)
+    assert sorted(listed) == sorted(name for name, one in records().items() if "setting" not in one)
 
 
 def test_docs_list_every_bypass_reason_and_setting():

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 import pytest
-from workspace import table, toolkits
+from workspace import records, subjects, table, toolkits
 
 
 def functions(workspace, nvcc):
@@ -24,9 +24,8 @@ def functions(workspace, nvcc):
 def test_each_call_that_a_toolkit_changes_has_a_row(bare, pair):
     before, after = (functions(bare, toolkits()[version]) for version in pair)
     assert len(before) > 500
-    explained = {row[0] for row in table("renamed")}
-    explained |= {text for row in table("advice") for text in row[1:3]}
-    explained |= {name for row in table("supplied_names") for name in row[4].split()}
+    explained = {name for record in records().values() for name in subjects(record)}
+    explained |= {name for row in table("advice") for name in row[2].split()}
     assert before.keys() - after.keys() - explained == set()
     adapted = {(row[0], int(row[1])) for row in table("changed_calls")}
     changed = {(name, len(old)) for name, old in before.items() if after.get(name, old) != old}

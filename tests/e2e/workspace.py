@@ -8,7 +8,9 @@ import shutil
 import signal
 import subprocess
 import time
+import tomllib
 from collections import Counter
+from itertools import zip_longest
 from pathlib import Path
 
 import pytest
@@ -23,9 +25,34 @@ SHUFFLE = "__global__ void k(int *p) { p[threadIdx.x] = __shfl(p[threadIdx.x], 3
 MAIN = "int main() { return 0; }\n"
 
 
-def table(name):
+def table(name, heading=False):
     lines = (ROOT / f"db/{name}.table").read_text().splitlines()
-    return [[cell.strip() for cell in line.split("|")] for line in lines if line[0] != "#"][1:]
+    rows = [[cell.strip() for cell in line.split("|")] for line in lines if line[0] != "#"]
+    return rows if heading else rows[1:]
+
+
+@functools.cache
+def records():
+    """The records of db/repairs, by name."""
+    files = sorted((ROOT / "db/repairs").glob("*/*.toml"))
+    return {file.stem: tomllib.loads(file.read_text()) for file in files}
+
+
+def rules(record):
+    """Each with its record's keys, and one for each row of its table."""
+    for rule in record.get("rule", []):
+        rule = record | rule
+        if "table" not in rule:
+            yield rule
+            continue
+        heading, *rows = table(rule["table"], heading=True)
+        for row in rows:
+            cells = dict(zip_longest(heading, row, fillvalue=""))
+            yield rule | {key: rule[key].format(**cells) for key in ("subjects", "inputs")}
+
+
+def subjects(record):
+    return {name for rule in rules(record) for name in rule.get("subjects", "").split()}
 
 
 def gencode(*capabilities):

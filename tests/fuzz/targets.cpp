@@ -5,12 +5,15 @@
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cache/header_tests.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
-#include "nvcc_guard/compat/launch_bounds.hpp"
-#include "nvcc_guard/compat/ptx.hpp"
-#include "nvcc_guard/compat/recipe.hpp"
 #include "nvcc_guard/daemon/service.hpp"
+#include "nvcc_guard/diag/transcript.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
 #include "nvcc_guard/plan/module_id.hpp"
+#include "nvcc_guard/repair/actions.hpp"
+#include "nvcc_guard/repair/matching.hpp"
+#include "nvcc_guard/repairs/registry.hpp"
+#include "nvcc_guard/rewrite/launch_bounds.hpp"
+#include "nvcc_guard/rewrite/ptx.hpp"
 
 namespace nvcc_guard::fuzz {
 namespace {
@@ -58,8 +61,15 @@ bool dry_run(std::string_view input) {
   for (auto& unit : plan->units) {
     plan::separate_lockstep(
         unit, {{{arch::Code::Sass, {75}}, {75}}, {{arch::Code::Ptx, {75}}, {75}, true}});
-    const compat::Circumstances circumstances{toolkit_13(), settings, unit, "/shims"};
-    compat::steps_for(compat::first_recipe(circumstances), circumstances).results();
+    repair::RepairContext context{repairs::registry(), toolkit_13(), settings, "/shims"};
+    context.unit = &unit;
+    const repair::RepairSet none;
+    repair::Sources sources({}, {}, {});
+    std::map<std::string, rewrite::SourceSummary> summaries;
+    repair::Review review{context, none, sources, summaries};
+    for (const auto& repair : context.registry.repairs())
+      repair::hook_of(repair).start(repair, review);
+    repair::edit_plan(review.more, context).results();
   }
   return true;
 }
@@ -121,11 +131,11 @@ bool compiler_text(std::string_view input) {
   plan::digest_text(input, regions);
   plan::parse_prerequisites(input);
   plan::stable_module_id(input, {});
-  compat::survey(regions, {"/cuda"});
-  compat::rename_toolkit_intrinsics(regions, {"/cuda"});
-  compat::with_bounds(input, compat::find_excess_bounds(input, {1024, 16}));
-  compat::spilled_bytes(input);
-  return compat::with_target(compat::synchronise(input), 61) != input || regions.size() > 1;
+  rewrite::summarise({std::string(input), {{"/cuda"}, "/shims"}});
+  diag::with_source_lines(input, [](const diag::Location& /*place*/) { return "f(x);"; });
+  rewrite::with_bounds(input, rewrite::find_excess_bounds(input, {1024, 16}));
+  diag::spilled_bytes(input);
+  return rewrite::with_target(rewrite::synchronise(input), 61) != input || regions.size() > 1;
 }
 
 Strings compiler_text_seeds() {
@@ -141,23 +151,45 @@ Strings compiler_text_seeds() {
 bool source_repairs(std::string_view input) {
   static const policy::Settings kSettings;
   const std::string text(input);
-  const compat::Surroundings surroundings{toolkit_13(), kSettings, "/shims"};
-  compat::Repairs repairs;
-  compat::choose_repairs(
-      repairs, {compat::Diagnostics(input), {}, [&]() -> const std::string& { return text; }},
-      surroundings);
-  return compat::mend_text(text, repairs, surroundings) != text;
+  const targets::Decision decision;
+  const base::Environment environment;
+  repair::RepairContext context{repairs::registry(), toolkit_13(), kSettings, "/shims"};
+  context.arguments = {"gcc"};
+  context.decision = &decision;
+  context.environment = &environment;
+  const repair::RepairSet none;
+  repair::Sources sources({""},
+                          {[&](const std::string& /*pipeline*/) { return std::string(text); }},
+                          {{"/cuda"}, "/shims"});
+  std::map<std::string, rewrite::SourceSummary> summaries;
+  repair::Review review{context, none, sources, summaries};
+  repair::match_failure({repair::Stage::Parse, "", diag::parse(input)}, review);
+  try {
+    return repair::edit_text(text, review.more, context) != text;
+  } catch (const base::Error&) {
+    return false;
+  }
 }
 
 Strings source_repairs_seeds() {
-  return {
-      "# 1 \"a.cu\"\na.cu(2): error: class \"cudaDeviceProp\" has no member "
-      "\"clockRate\"\nf<a>(b)[1]->c.clockRate;\n",
-      "a.c:1:2: error: too few arguments to 'cudaMemAdvise'\ncudaMemAdvise(a, R\"x()x\", {c}, d<e, "
-      "f>());\n",
-      "# 1 \"/shims/textures.h\" 1\nx\n# 1 \"b\" 2\na.cu(1): error: texture is not a "
-      "template\n::cudaLaunch(k);\n",
-      "a.cu(1): error: dynamic exception specifications\nvoid f() throw(int); register int i;\n"};
+  return {R"(# 1 "/cuda/driver_types.h"
+# 1 "a.cu"
+a.cu(2): error: class "cudaDeviceProp" has no member "clockRate"
+f<a>(b)[1]->c.clockRate;
+)",
+          R"(# 1 "a.c"
+a.c:2:2: error: too few arguments to function 'cudaMemAdvise'
+;{cudaMemAdvise(a, R"x()x", {c}, d<e, f>());}
+)",
+          R"(# 1 "/shims/nvcc_guard/textures.h" 1
+x
+# 1 "b" 2
+b(2): error: texture is not a template
+;{::cudaLaunch(k); texture<int> t; struct s { int cudaGetLastError(); };}
+)",
+          R"(a.cu(1): error: dynamic exception specifications
+void f() throw(int); register int i;
+)"};
 }
 
 constexpr std::array<Target, 6> kTargets{{{"source-repairs", source_repairs, source_repairs_seeds},

@@ -48,8 +48,12 @@ std::string current_folder();
 Strings list_folder(const std::string& path);
 
 std::optional<std::string> read_file(const std::string& path, std::size_t limit = SIZE_MAX);
+// For a file that the work cannot go on without. Throws Error, which names the cause.
+std::string read_required_file(const std::string& path);
 std::optional<Digest> digest_file(const std::string& path);
 bool write_file(const std::string& path, std::string_view content);
+// In one piece, even if other processes append too.
+bool append_to_file(const std::string& path, std::string_view content);
 // Readers see the old file or the whole new one. Links and devices are written through.
 bool replace_file(const std::string& path, std::string_view content);
 // As replace_file, but the file keeps its permissions, or with `secret` becomes the user's alone.

@@ -28,7 +28,7 @@ class BlobStore {
   // For a blob's file from another machine. Unlike get, it checks the digest itself.
   static bool is_sound(const Blob& blob, std::string_view packed);
   bool put_packed(const base::Digest& digest, std::string_view packed) const;
-  // A blob that fails its checksum is deleted, so that the next put mends it.
+  // A blob that fails its checksum is deleted, so that the next put restores it.
   std::optional<std::string> get(const Blob& blob) const;
   // Writes the whole file or leaves it alone, in constant memory.
   bool extract(const Blob& blob, const std::string& destination) const;

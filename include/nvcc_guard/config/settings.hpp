@@ -40,6 +40,7 @@ struct Settings {
   int jobs = 0;
   Executor executor = Executor::Local;
   SlurmSettings slurm;
+  std::string log;
   bool quiet = false;
   bool disable = false;
 
@@ -55,6 +56,9 @@ enum class ConfigScope { System, User, Project };
 // Reads the system's file, the user's, the project's, and the variables. Throws Error for a bad
 // value, and says where it is and what is allowed.
 Settings load_settings(const base::Environment& environment);
+
+// Opens the file that the log setting names. If it cannot, that becomes one of the warnings.
+void start_log(Settings& settings, const Strings& command);
 
 // `origin` names the place of the value in errors. Throws Error for an unknown key too.
 void apply_setting(Settings& settings, std::string_view key, std::string_view value,

@@ -16,11 +16,13 @@ class Announcer {
   Announcer(const config::Settings& settings, const base::Environment& environment,
             std::string subject, std::string output = "");
 
-  void announce(const policy::Findings& findings);
+  // With `after_errors`, they explain what a tool has just printed.
+  void announce(const policy::Findings& findings, bool after_errors = false);
   cache::Compile& entry() { return entry_; }
 
  private:
   void identify_build();
+  bool is_to_print(const policy::Finding& finding, bool explains_errors) const;
   bool is_news(const policy::Finding& finding) const;
   void leave_for_summary(policy::Finding finding) const;
 

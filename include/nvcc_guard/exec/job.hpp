@@ -4,7 +4,7 @@
 #include <string>
 
 #include "nvcc_guard/base/process.hpp"
-#include "nvcc_guard/compat/recipe.hpp"
+#include "nvcc_guard/diag/diagnostic.hpp"
 #include "nvcc_guard/exec/cache_session.hpp"
 #include "nvcc_guard/exec/capacity.hpp"
 #include "nvcc_guard/exec/shims.hpp"
@@ -25,7 +25,7 @@ struct Job {
   std::string scratch;
   // Files that the decision depends on.
   Strings consulted{};
-  bool may_change_host_compiler = false;
+  toolkit::Machine machine{};
 };
 
 // One unit of a job.
@@ -43,7 +43,8 @@ struct UnitContext {
 struct StepResult {
   base::ExitStatus status{};
   cache::Transcript transcript{};
-  compat::Flaw flaw = compat::Flaw::None;
+  // What is wrong with code that the tool has accepted.
+  std::optional<diag::Kind> flaw{};
   // Its files were made from the same code at other line numbers.
   bool from_moved_lines = false;
   // Its files must differ from those of every other object.

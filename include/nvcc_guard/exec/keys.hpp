@@ -11,8 +11,9 @@ namespace nvcc_guard::exec {
 // The levels of db/environment.table, each of which includes those before it.
 enum class KeyScope { Tool, Host, Command };
 
-void add_variables(base::Hasher& hasher, const base::Environment& environment, KeyScope scope,
-                   const cache::Roots& roots);
+// Returns them.
+Strings add_variables(base::Hasher& hasher, const base::Environment& environment, KeyScope scope,
+                      const cache::Roots& roots);
 
 // PWD, if that is the working folder.
 std::string working_folder_as_named(const base::Environment& environment);

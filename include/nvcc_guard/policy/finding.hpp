@@ -42,6 +42,9 @@ struct Finding {
   NVCC_GUARD_FIELDS(severity, id, message, loss, source, subject, places)
 };
 
+// The id of the note that says which repairs were tried in vain.
+constexpr std::string_view kRepairFailed = "repair-failed";
+
 using Findings = std::vector<Finding>;
 
 // The message without its last clause, where that only says how to switch the repair off.

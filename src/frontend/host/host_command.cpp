@@ -1,37 +1,39 @@
+#include "nvcc_guard/frontend/host/host_command.hpp"
+
 #include <array>
 
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/path.hpp"
-#include "nvcc_guard/frontend/host/host_repair.hpp"
+#include "nvcc_guard/base/table.hpp"
 
 namespace nvcc_guard::host {
 namespace {
 
-using compat::Language;
+using Argument = HostCommand::Argument;
 
-constexpr std::array<std::string_view, 27> kTakeNextWord{"-o",          "-x",
-                                                         "-D",          "-U",
-                                                         "-I",          "-L",
-                                                         "-l",          "-B",
-                                                         "-T",          "-u",
-                                                         "-z",          "-MF",
-                                                         "-MT",         "-MQ",
-                                                         "-include",    "-imacros",
-                                                         "-isystem",    "-iquote",
-                                                         "-idirafter",  "-isysroot",
-                                                         "--sysroot",   "--param",
-                                                         "-target",     "-Xlinker",
-                                                         "-Xassembler", "-Xpreprocessor",
-                                                         "-Xclang"};
-constexpr std::array<std::string_view, 6> kCxxEndings{".cc", ".cpp", ".cxx", ".c++", ".cp", ".C"};
+// In the order of the enumerators.
+constexpr std::array<std::string_view, 10> kRoles{
+    "other",        "output", "language",  "phase", "preprocessor",
+    "dependencies", "format", "side-file", "once",  "link"};
 
-std::optional<Language> language_of(std::string_view input, std::string_view forced,
-                                    bool cxx_driver) {
-  const auto ending = base::extension(input);
-  const bool by_name = forced.empty() || forced == "none";
-  if (by_name ? base::has(kCxxEndings, ending) : forced == "c++") return Language::Cxx;
-  if (by_name ? ending != ".c" : forced != "c") return std::nullopt;
-  return by_name && cxx_driver ? Language::Cxx : Language::C;
+struct Option {
+  std::string pattern;
+  Role role = Role::Other;
+  bool takes_next = false;
+};
+
+const std::vector<Option>& known_options() {
+  static const auto kOptions = [] {
+    std::vector<Option> options;
+    for (const auto& row : base::read_table("gcc_options")) {
+      const auto role =
+          static_cast<Role>(std::find(kRoles.begin(), kRoles.end(), row["role"]) - kRoles.begin());
+      for (auto& pattern : base::split(row["options"], " "))
+        options.push_back({std::move(pattern), role, !row["value"].empty()});
+    }
+    return options;
+  }();
+  return kOptions;
 }
 
 bool is_stream(const std::string& word) {
@@ -67,53 +69,124 @@ bool read_response_files(Strings& words) {
       ++word;
       continue;
     }
-    if (!base::is_regular_file(word->substr(1)) || --files_left == 0) return false;
-    const auto more = words_in(base::read_file(word->substr(1)).value_or(""));
+    const auto text =
+        base::is_regular_file(word->substr(1)) ? base::read_file(word->substr(1)) : std::nullopt;
+    if (!text || --files_left == 0) return false;
+    const auto more = words_in(*text);
     word = words.insert(words.erase(word), more.begin(), more.end());
   }
   return true;
 }
 
-void find_files(HostCommand& command) {
-  const auto& words = command.arguments;
-  const bool cxx_driver = base::contains(base::file_name(words.front()), "++");
-  std::string forced;
-
-  for (std::size_t index = 1; index < words.size(); ++index) {
-    const auto& word = words[index];
-    if (base::has(kTakeNextWord, word) && index + 1 < words.size()) {
-      if (word == "-x") forced = words[index + 1];
-      if (word == "-o") command.output = words[index + 1];
-      ++index;
-    } else if (word.starts_with("-x") || word.starts_with("-o")) {
-      (word[1] == 'x' ? forced : command.output) = word.substr(2);
-    } else if (!word.starts_with('-')) {
-      command.inputs.push_back(index);
-      if (const auto language = language_of(word, forced, cxx_driver))
-        command.sources.push_back({index, *language});
+// Of the words after the program.
+std::vector<Argument> arguments_in(const Strings& words) {
+  std::vector<Argument> arguments;
+  for (auto word = words.begin() + 1; word != words.end(); ++word) {
+    const auto option =
+        std::find_if(known_options().begin(), known_options().end(),
+                     [&](const Option& one) { return base::matches(one.pattern, *word); });
+    const bool is_input = *word == "-" || !word->starts_with('-');
+    auto& argument =
+        arguments.emplace_back(Argument{{*word}, is_input ? Role::Input : Role::Other});
+    if (option == known_options().end()) continue;
+    argument.role = option->role;
+    const bool is_bare =
+        word->size() + (option->pattern.ends_with('*') ? 1 : 0) == option->pattern.size();
+    if (option->takes_next && is_bare && !word->ends_with('=') && word + 1 != words.end())
+      argument.words.push_back(*++word);
+    // CMake writes -Xclang -include-pch -Xclang FILE.
+    if (argument.words.front() == "-Xclang" && word->starts_with("-include") &&
+        words.end() - word > 2) {
+      argument.words.insert(argument.words.end(), word + 1, word + 3);
+      argument.role = Role::Preprocessor;
+      word += 2;
     }
+  }
+  return arguments;
+}
+
+// As in -o a, -oa or --output=a.
+std::string value_of(const Argument& argument) {
+  const auto& word = argument.words.back();
+  if (argument.words.size() > 1) return word;
+  return word.substr(word.starts_with("--") ? word.find('=') + 1 : 2);
+}
+
+void add_input(HostCommand& command, std::size_t index, const std::string& forced) {
+  static const auto kLanguages = base::read_table("host_languages");
+  const auto& name = command.arguments[index].words.front();
+  command.inputs.push_back(name);
+  const bool cxx_driver = base::contains(base::file_name(command.program), "++");
+  for (const auto& row : kLanguages) {
+    if (forced.empty() ? !base::has(base::split(row["endings"], " "), base::extension(name))
+                       : row["name"] != forced)
+      continue;
+    const bool is_c = row["language"] == "c" && !(cxx_driver && forced.empty());
+    command.sources.push_back({index, is_c ? repair::Input::C : repair::Input::Cxx,
+                               row["name"].ends_with("header"), forced});
   }
 }
 
 }  // namespace
 
-std::string HostCommand::object_of(const Source& source) const {
-  return output.empty() ? std::string(base::stem(arguments[source.index])) + ".o" : output;
+Strings HostCommand::without(std::initializer_list<Role> roles) const {
+  Strings words{program};
+  for (const auto& argument : arguments) {
+    if (!base::has(roles, argument.role)) base::append(words, argument.words);
+  }
+  return words;
 }
 
-std::optional<HostCommand> HostCommand::parse(Strings arguments) {
-  HostCommand command{std::move(arguments)};
-  if (!read_response_files(command.arguments)) return std::nullopt;
-  find_files(command);
-  const auto& words = command.arguments;
-  for (std::size_t index = 1; index < words.size(); ++index) {
-    if (is_stream(words[index]) && words[index - 1] != "-o") return std::nullopt;
+bool HostCommand::has(Role role) const {
+  return base::any_of(arguments, [&](const Argument& argument) { return argument.role == role; });
+}
+
+std::string HostCommand::object_of(const Source& source) const {
+  return output.empty() ? std::string(base::stem(name_of(source))) + ".o" : output;
+}
+
+std::optional<HostCommand> HostCommand::parse(Strings words) {
+  if (!read_response_files(words)) return std::nullopt;
+  HostCommand command{words.front(), arguments_in(words)};
+  std::string forced;
+  for (std::size_t index = 0; index < command.arguments.size(); ++index) {
+    const auto& argument = command.arguments[index];
+    const auto& first = argument.words.front();
+    const bool is_written = argument.role == Role::Output || argument.role == Role::Dependencies;
+    if (!is_written && is_stream(argument.words.back())) return std::nullopt;
+    if (argument.role == Role::Output) command.output = value_of(argument);
+    if (argument.role == Role::Language)
+      forced = value_of(argument) == "none" ? "" : value_of(argument);
+    if (argument.role == Role::Input) add_input(command, index, forced);
+    if (argument.role != Role::Phase) continue;
+    command.links = false;
+    if (first == "-E" || first.starts_with("-M") || first == "--preprocess" ||
+        first.ends_with("dependencies"))
+      command.only_preprocesses = true;
   }
-  const auto has = [&](std::string_view flag) { return base::has(words, flag); };
-  command.only_preprocesses = has("-E") || has("-M") || has("-MM");
-  command.links = !command.only_preprocesses && !has("-c") && !has("-S") && !has("-fsyntax-only");
+  if (base::any_of(command.sources, [](const Source& source) { return source.is_header; }))
+    command.links = false;
   if (command.inputs.empty() || (command.sources.empty() && !command.links)) return std::nullopt;
   return command;
+}
+
+bool speaks_english(const base::Environment& environment) {
+  // gettext takes the first of the last three that is set, and then prefers LANGUAGE to it.
+  for (const auto* name : {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}) {
+    const auto value = environment.get(name);
+    if (value.empty()) continue;
+    return value == "C" || value == "POSIX" || value.starts_with("C.") || value.starts_with("en");
+  }
+  return true;
+}
+
+void ask_for_english(base::Environment& environment) {
+  environment.set("LC_ALL", "C");
+  environment.unset("LANGUAGE");
+}
+
+Strings with_default_format(const Strings& words) {
+  return HostCommand{words.front(), arguments_in(words)}.without({Role::Format});
 }
 
 }  // namespace nvcc_guard::host

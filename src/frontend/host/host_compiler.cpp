@@ -30,7 +30,7 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
   base::catch_interrupts();
   const auto run = [&](const Strings& words, bool for_us) {
     base::Command one{words, environment};
-    if (for_us) one.environment.set("LC_ALL", "C");
+    if (for_us) ask_for_english(one.environment);
     return exec::run_captured(one);
   };
   auto result = run(arguments, false);
@@ -38,14 +38,14 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
       may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
   if (toolkit) {
     const base::TemporaryFolder scratch(base::temporary_folder(environment));
-    result =
-        repair_host_command(*command, result, {*toolkit, settings.policy, scratch.path(), run});
+    result = repair_host_command(
+        *command, result,
+        {*toolkit, settings.policy, scratch.path(), speaks_english(environment), run});
   }
   exec::print(result.transcript);
   if (!result.findings.empty()) {
-    exec::Announcer announcer(settings, environment, command->arguments[command->inputs.front()],
-                              command->output);
-    announcer.announce(result.findings);
+    exec::Announcer announcer(settings, environment, command->inputs.front(), command->output);
+    announcer.announce(result.findings, !result.status.ok());
     if (!result.status.ok()) announcer.entry().details.result = cache::Compile::Result::Failed;
     exec::CacheSession(settings, environment).report({announcer.entry()});
   }

@@ -1,295 +1,211 @@
 #include "nvcc_guard/frontend/host/host_repair.hpp"
 
-#include "nvcc_guard/base/format.hpp"
+#include <list>
+
+#include "linker.hpp"
 #include "nvcc_guard/base/path.hpp"
-#include "nvcc_guard/compat/advice.hpp"
-#include "nvcc_guard/compat/link_repairs.hpp"
-#include "nvcc_guard/compat/places.hpp"
+#include "nvcc_guard/repair/matching.hpp"
+#include "nvcc_guard/repair/report.hpp"
+#include "nvcc_guard/repairs/registry.hpp"
+#include "source_compiler.hpp"
 
 namespace nvcc_guard::host {
 namespace {
 
-using compat::Language;
+using exec::StepResult;
+using repair::Input;
 
-bool is_c(const HostCommand::Source& source) { return source.language == Language::C; }
-
-bool writes_dependencies(const Strings& arguments) {
-  return base::has(arguments, "-MD") || base::has(arguments, "-MMD");
+// The symbols of an object that may be the toolkit's. One may share its ending with another's.
+Strings cuda_symbols_in(const std::string& path) {
+  constexpr std::size_t kShortest = 8;
+  Strings names;
+  const auto object = base::is_regular_file(path) ? base::read_file(path) : std::nullopt;
+  const auto bytes = object ? std::string_view(*object) : "";
+  for (auto at = base::find(bytes, "cu"); at != kNotFound; at = base::find(bytes, "cu", at + 1)) {
+    const auto name = base::leading_word(bytes.substr(at));
+    const bool has_capital = base::any_of(name, [](char c) { return c >= 'A' && c <= 'Z'; });
+    if (name.size() >= kShortest && has_capital && bytes.substr(at + name.size()).starts_with('\0'))
+      names.emplace_back(name);
+  }
+  return names;
 }
 
-// Without the flags that name an output, a phase or a language, and without any input.
-Strings options_of(const HostCommand& command) {
-  const auto& words = command.arguments;
-  Strings options{words.front()};
-  for (std::size_t index = 1; index < words.size(); ++index) {
-    const auto& word = words[index];
-    const bool with_value = word == "-o" || word == "-x" || word == "-l" || word == "-Xlinker";
-    const bool is_input = base::has(command.inputs, index);
-    const bool for_later = word == "-c" || word == "-S" || word == "-E" || word.starts_with("-o") ||
-                           word.starts_with("-x") || word.starts_with("-l") ||
-                           word.starts_with("-Wl,");
-    if (with_value) ++index;
-    if (!with_value && !is_input && !for_later) options.push_back(word);
+// C lets a call of an undeclared function compile. In LTO code only the warning tells.
+Strings functions_left_undeclared(const HostCommand& command, const HostCommand::Source& source,
+                                  const StepResult& result) {
+  if (source.language != Input::C || command.only_preprocesses) return {};
+  auto names = command.links ? Strings{} : cuda_symbols_in(command.object_of(source));
+  for (const auto& diagnostic : diag::parse(result.transcript.errors)) {
+    const bool is_missed =
+        diagnostic.kind == diag::Kind::Undeclared || diagnostic.kind == diag::Kind::UndefinedSymbol;
+    if (is_missed && diagnostic.subject.starts_with("cu")) names.push_back(diagnostic.subject);
   }
-  return options;
+  return names;
 }
 
-class SourceMender {
- public:
-  SourceMender(const HostCommand& command, HostCommand::Source source, const HostContext& context)
-      : command_(command),
-        source_(source),
-        context_(context),
-        around_{context.toolkit, context.settings, exec::shim_folder(), source.language} {}
+// One source of the command, and how its loop has ended.
+struct Candidate {
+  Candidate(const HostCommand& command, const HostCommand::Source& its_source,
+            const HostContext& host, repair::RepairContext its_context)
+      : source(its_source),
+        context(std::move(its_context)),
+        compiler(command, source, host, context) {}
 
-  const std::string& name() const { return command_.arguments[source_.index]; }
-  const compat::Repairs& repairs() const { return repairs_; }
-  const cache::Inputs& inputs() const { return inputs_; }
-
-  policy::Findings findings() const {
-    auto findings = compat::describe(repairs_);
-    if (!text_) return findings;
-    const auto regions = plan::regions_of(*text_);
-    compat::add_places(findings,
-                       {compat::survey(regions, compat::foreign_folders(regions, around_))});
-    return findings;
+  bool is_repaired() const {
+    return !outcome.repairs.fixes.empty() && !outcome.show_first_errors && compiler.can_finish();
   }
 
-  // Returns whether there is a new repair to try.
-  bool learn_from(const std::string& diagnostics) {
-    const auto before = repairs_;
-    options_before_ = mended_options();
-    const auto text = [this]() -> const std::string& {
-      if (!text_) preprocess(true);
-      return *text_;
-    };
-    compat::choose_repairs(repairs_,
-                           {compat::Diagnostics(diagnostics), command_.arguments, text,
-                            [this] { return text_with_macros(); }},
-                           around_);
-    if (repairs_ != before) text_.reset();
-    return repairs_ != before;
-  }
-
-  // Leaves the mended text in its file.
-  exec::StepResult preprocess(bool for_us) {
-    auto arguments = mended_options();
-    if (for_us) arguments.emplace_back("-fmessage-length=0");
-    if (writes_dependencies(arguments)) name_dependency_file(arguments);
-    const auto file = text_file();
-    base::make_private_folder(std::string(base::folder_of(file)));
-    base::append(arguments, {"-E", "-x", is_c(source_) ? "c" : "c++", name(), "-o", file});
-    auto result = context_.run(arguments, for_us);
-    text_ = result.status.ok() ? base::read_file(file).value_or("") : "";
-    base::append(inputs_.sources, plan::files_read(plan::regions_of(*text_)));
-    exec::write_intermediate(file, compat::mend_text(*text_, repairs_, around_));
-    return result;
-  }
-
-  // The compile by itself, with nothing written and no warning hidden.
-  exec::StepResult check() {
-    auto result = preprocess(true);
-    if (!result.status.ok()) return result;
-    auto arguments = options_of(command_);
-    if (is_c(source_)) {
-      std::erase(arguments, "-w");
-      arguments.emplace_back("-Wimplicit-function-declaration");
-    }
-
-    compat::mend_dialect(arguments, repairs_, source_.language);
-    hush_unused_options(arguments);
-    base::append(arguments, {"-fmessage-length=0", "-fsyntax-only", text_file()});
-    return context_.run(arguments, true);
-  }
-
-  // clang points out each option for the preprocessor, and marks its text otherwise than gcc.
-  void hush_unused_options(Strings& arguments) const {
-    if (base::contains(*text_, "\"<command line>\"")) arguments.emplace_back("-Qunused-arguments");
-  }
-
-  // It has the source's stem, so that outputs get their usual names.
-  std::string text_file() const {
-    return base::format("{}/text-{}/{}{}", context_.folder, source_.index, base::stem(name()),
-                        is_c(source_) ? ".i" : ".ii");
-  }
-
-  Strings mended_options() const {
-    auto arguments = options_of(command_);
-    compat::mend_preprocessor_arguments(arguments, repairs_, around_);
-    return arguments;
-  }
-
-  void mend_in_place(Strings& arguments) const {
-    compat::mend_preprocessor_arguments(arguments, repairs_, around_);
-  }
-
-  void put_text_in(Strings& arguments) const {
-    const auto forced = language_before(source_.index);
-    arguments[source_.index] = text_file();
-    const auto place = arguments.begin() + static_cast<std::ptrdiff_t>(source_.index);
-    if (forced.empty()) return;
-    const auto after = arguments.insert(place, {"-x", "none"}) + 3;
-    if (source_.index != command_.inputs.back()) arguments.insert(after, {"-x", forced});
-  }
-
- private:
-  std::string text_with_macros() const {
-    // The repairs that are being chosen must not come in yet.
-    auto arguments = options_before_;
-
-    base::append(arguments, {"-MD", "-MF", text_file() + ".d", "-E", "-dD", "-x", "c++", name()});
-    return context_.run(arguments, true).transcript.output;
-  }
-
-  std::string language_before(std::size_t end) const {
-    std::string language;
-    const auto& words = command_.arguments;
-    for (std::size_t index = 1; index < end; ++index) {
-      if (words[index].starts_with("-x"))
-        language = words[index] == "-x" ? words[index + 1] : words[index].substr(2);
-    }
-    return language;
-  }
-
-  // Under -E, both would follow the name of our temporary file.
-  void name_dependency_file(Strings& arguments) const {
-    const auto given = [&](std::string_view flag) {
-      return base::any_of(arguments,
-                          [&](const std::string& word) { return word.starts_with(flag); });
-    };
-    const auto object = command_.object_of(source_);
-    if (!given("-MT") && !given("-MQ")) base::append(arguments, {"-MQ", object});
-    if (!given("-MF"))
-      base::append(
-          arguments,
-          {"-MF", object.substr(0, object.size() - base::extension(object).size()) + ".d"});
-  }
-
-  const HostCommand& command_;
-  HostCommand::Source source_;
-  const HostContext& context_;
-  compat::Surroundings around_;
-  compat::Repairs repairs_;
-  Strings options_before_;
-  std::optional<std::string> text_;
-  cache::Inputs inputs_;
+  const HostCommand::Source& source;
+  repair::RepairContext context;
+  SourceCompiler compiler;
+  repair::Outcome outcome{.succeeded = true};
 };
 
-class CommandMender {
+class CommandRepair {
  public:
-  CommandMender(const HostCommand& command, const HostContext& context)
-      : command_(command), context_(context), arguments_(command.arguments) {}
+  CommandRepair(const HostCommand& command, const HostContext& host)
+      : command_(command),
+        host_(host),
+        words_(command.without({})),
+        is_probe_(repair::is_configure_probe(command.inputs)) {}
 
-  exec::StepResult run(exec::StepResult result) {
-    if (!command_.sources.empty())
-      result = command_.only_preprocesses ? mend_preprocessing(result) : mend_sources(result);
-    if (command_.links) result = mend_link(result);
+  StepResult run(StepResult result) {
+    result = repair_sources(std::move(result));
+    if (command_.links && !result.status.ok() && may_link_) result = repair_link(std::move(result));
     result.inputs += inputs_;
-    if (result.status.ok()) {
-      base::append(result.findings, findings_);
-      return result;
+    if (!result.status.ok()) {
+      base::append(errors_, diag::parse(result.transcript.errors));
+      if (!is_probe_) base::append(findings_, repair::advice_for(errors_));
     }
-    base::append(result.findings, compat::advice_for(result.transcript.errors));
-    const auto dropped = [](const policy::Finding& one) { return one.id == "dead-libraries"; };
-    if (base::any_of(findings_, dropped) && base::contains(result.transcript.errors, "undefined"))
-      result.findings.push_back(compat::dead_library_needed());
+    base::append(result.findings, findings_);
     return result;
   }
 
  private:
-  bool is_readable(const exec::StepResult& result) const {
-    const auto wraps = [](const std::string& word) { return word.starts_with("-fmessage-length"); };
-    return base::contains(result.transcript.errors, "error: ") &&
-           !base::any_of(command_.arguments, wraps);
+  repair::RepairContext context_for(Input input) const {
+    return {repairs::registry(),
+            host_.toolkit,
+            host_.settings,
+            exec::shim_folder(),
+            input,
+            words_,
+            is_probe_};
   }
 
-  void keep_findings(const SourceMender& source) {
-    for (auto finding : source.findings()) {
-      finding.source = source.name();
-      findings_.push_back(finding);
-    }
+  // An ordinary error costs no second compile.
+  bool is_worth_checking(const Candidate& candidate, const StepResult& first) const {
+    const auto is_removed = [&](const std::string& name) {
+      return repair::may_be_removed_function(name, candidate.context);
+    };
+    if (base::any_of(functions_left_undeclared(command_, candidate.source, first), is_removed))
+      return true;
+    if (first.status.ok()) return false;
+    return !host_.in_english || command_.has(Role::Format) ||
+           repair::may_match(diag::parse(first.transcript.errors), candidate.context);
   }
 
-  exec::StepResult mend_preprocessing(exec::StepResult result) {
-    SourceMender source(command_, command_.sources.front(), context_);
-    while (!result.status.ok() && source.learn_from(result.transcript.errors)) {
-      arguments_ = command_.arguments;
-      source.mend_in_place(arguments_);
-      result = context_.run(arguments_, false);
+  StepResult repair_sources(StepResult first) {
+    std::list<Candidate> candidates;
+    for (const auto& source : command_.sources) {
+      auto& candidate =
+          candidates.emplace_back(command_, source, host_, context_for(source.language));
+      if (!is_worth_checking(candidate, first)) continue;
+      candidate.outcome = repair::compile_with_repairs(candidate.compiler, candidate.context);
+      inputs_ += candidate.compiler.inputs();
+      base::append(errors_, candidate.outcome.errors);
     }
-    keep_findings(source);
-    return result;
+    const bool all_succeed = std::all_of(candidates.begin(), candidates.end(),
+                                         [](const auto& one) { return one.outcome.succeeded; });
+    // What has compiled as it is must not fail through us.
+    if (first.status.ok() && !all_succeed) return first;
+    if (base::any_of(candidates, [](const Candidate& one) { return one.is_repaired(); }))
+      return compile_one_by_one(candidates);
+    for (const auto& candidate : candidates) {
+      if (!candidate.outcome.succeeded) keep_findings(candidate, candidate.outcome.findings);
+    }
+    return first;
   }
 
-  // Each source is checked until it passes or nothing is left to try. Then the command runs once
-  // more, on the texts of those that were mended.
-  exec::StepResult mend_sources(const exec::StepResult& first) {
-    compat::Repairs all;
-    cache::Transcript warnings;
-    for (auto place = command_.sources.rbegin(); place != command_.sources.rend(); ++place) {
-      SourceMender source(command_, *place, context_);
-      const bool alone =
-          command_.sources.size() == 1 && !first.status.ok() && !is_c(*place) && is_readable(first);
-      auto errors = alone ? first.transcript.errors : source.check().transcript.errors;
-      while (source.learn_from(errors)) errors = source.check().transcript.errors;
-      if (source.repairs().empty()) continue;
-      auto preprocessed = source.preprocess(false);
-      if (!preprocessed.status.ok()) return preprocessed;
-      warnings += preprocessed.transcript;
-      inputs_ += source.inputs();
-      source.put_text_in(arguments_);
-      source.hush_unused_options(arguments_);
-      keep_findings(source);
-      if (!compat::dialect_of(source.repairs()).empty()) all = source.repairs();
+  // So that no file's repairs, dialect or warning options reach another.
+  StepResult compile_one_by_one(std::list<Candidate>& candidates) {
+    StepResult all;
+    const auto add = [&all](const StepResult& one) {
+      all.transcript += one.transcript;
+      if (all.status.ok()) all.status = one.status;
+    };
+    auto rest = command_;
+    for (auto& candidate : candidates) {
+      const auto& outcome = candidate.outcome;
+      const auto result = candidate.compiler.finish(candidate.is_repaired() ? outcome.repairs
+                                                                            : repair::RepairSet{});
+      add(result);
+      if (result.status.ok() == outcome.succeeded) {
+        keep_findings(candidate, outcome.findings);
+      } else {
+        keep_findings(candidate, result.status.ok()
+                                     ? repair::describe(outcome.repairs, candidate.context)
+                                     : repair::describe_failure(outcome.repairs, {}));
+      }
+      auto& words = rest.arguments[candidate.source.index].words;
+      words = command_.links ? in_place_of(candidate) : Strings{};
     }
-    if (arguments_ == command_.arguments) return first;
-    compat::mend_dialect(arguments_, all, Language::Cxx);
-    // Comments and macros that kept warnings away are gone from the text.
-    for (auto& word : arguments_) {
-      if (word.starts_with("-Werror=")) word.erase(2, 6);
-    }
-    arguments_.emplace_back("-Wno-error");
-    auto result = context_.run(arguments_, false);
-    result.transcript = warnings += result.transcript;
-    return result;
+    may_link_ = all.status.ok();
+    // Files in other languages are left, and the link.
+    const bool has_more = command_.inputs.size() > command_.sources.size();
+    words_ =
+        has_more
+            ? rest.without({Role::Once})
+            : rest.without({Role::Once, Role::Preprocessor, Role::Dependencies, Role::Language});
+    if (command_.links ? may_link_ : has_more) add(host_.run(words_, false));
+    return all;
   }
 
-  exec::StepResult mend_link(exec::StepResult result) {
-    while (!result.status.ok()) {
-      const auto found = compat::mend_link(arguments_, result.transcript.errors, context_.toolkit,
-                                           context_.settings);
-      if (found.empty()) break;
-      base::append(findings_, found);
-      result = context_.run(arguments_, false);
-    }
-    return result;
+  Strings in_place_of(const Candidate& candidate) const {
+    const auto& forced = candidate.source.forced;
+    const bool has_more = command_.inputs.size() > command_.sources.size();
+    if (forced.empty() || !has_more) return {candidate.compiler.object()};
+    Strings words{"-x", "none", candidate.compiler.object()};
+    if (command_.name_of(candidate.source) != command_.inputs.back())
+      base::append(words, {"-x", forced});
+    return words;
+  }
+
+  StepResult repair_link(StepResult first) {
+    const auto context = context_for(Input::Link);
+    Linker linker(first, host_, context);
+    const auto outcome = repair::compile_with_repairs(linker, context);
+    base::append(findings_, outcome.findings);
+    base::append(errors_, outcome.errors);
+    return outcome.show_first_errors ? first : linker.result();
+  }
+
+  void keep_findings(const Candidate& candidate, policy::Findings findings) {
+    for (auto& finding : findings) finding.source = command_.name_of(candidate.source);
+    base::append(findings_, findings);
   }
 
   const HostCommand& command_;
-  const HostContext& context_;
-  Strings arguments_;
+  const HostContext& host_;
+  Strings words_;
+  bool is_probe_;
+  bool may_link_ = true;
   policy::Findings findings_;
+  diag::Diagnostics errors_;
   cache::Inputs inputs_;
 };
 
 }  // namespace
 
-bool may_need_repair(const HostCommand& command, const exec::StepResult& result) {
+bool may_need_repair(const HostCommand& command, const StepResult& result) {
   if (!result.status.ok()) return result.status.signal == 0;
-  return !command.only_preprocesses &&
-         base::any_of(command.sources, [&](const HostCommand::Source& source) {
-           if (!is_c(source)) return false;
-           const auto object = command.object_of(source);
-           // In LTO code the names are compressed, and only the warning tells.
-           return base::contains(result.transcript.errors, "implicit-function-declaration") ||
-                  (base::is_regular_file(object) &&
-                   compat::calls_removed_function(base::read_file(object).value_or("")));
-         });
+  return base::any_of(command.sources, [&](const HostCommand::Source& source) {
+    return !functions_left_undeclared(command, source, result).empty();
+  });
 }
 
-exec::StepResult repair_host_command(const HostCommand& command, exec::StepResult result,
-                                     const HostContext& context) {
-  return CommandMender(command, context).run(std::move(result));
+StepResult repair_host_command(const HostCommand& command, StepResult result,
+                               const HostContext& context) {
+  return CommandRepair(command, context).run(std::move(result));
 }
 
 }  // namespace nvcc_guard::host

@@ -3,63 +3,104 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/compat/places.hpp"
 #include "nvcc_guard/exec/relocation.hpp"
+#include "nvcc_guard/frontend/host/host_command.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
 #include "nvcc_guard/plan/msvc.hpp"
+#include "nvcc_guard/repair/actions.hpp"
+#include "nvcc_guard/repairs/warp.hpp"
 
 namespace nvcc_guard::frontend {
+
+namespace {
 
 using plan::Step;
 using plan::Tool;
 
-Attempt::Attempt(plan::Unit unit, compat::Recipe recipe, const compat::Circumstances& circumstances,
-                 bool fresh_stub, const exec::UnitContext& context, HostSteps& host)
+Strings preprocessed_pipelines(const plan::Unit& unit) {
+  Strings names;
+  for (const auto& step : unit.steps) {
+    if (step.tool == Tool::Preprocessor) names.push_back(step.pipeline);
+  }
+  return names;
+}
+
+repair::Stage stage_of(Tool tool) {
+  if (tool == Tool::Preprocessor) return repair::Stage::Preprocess;
+  if (tool == Tool::HostCompiler) return repair::Stage::HostCompile;
+  return tool == Tool::Frontend || tool == Tool::Cicc ? repair::Stage::Parse
+                                                      : repair::Stage::Assemble;
+}
+
+}  // namespace
+
+Attempt::Attempt(plan::Unit unit, repair::RepairSet repairs,
+                 const repair::RepairContext& repair_context, bool fresh_stub,
+                 const exec::UnitContext& context, HostSteps& host)
     : unit_(std::move(unit)),
-      recipe_(std::move(recipe)),
-      circumstances_(circumstances),
+      repairs_(std::move(repairs)),
+      repair_context_(repair_context),
       fresh_stub_(fresh_stub),
       context_(context),
       host_(host),
       results_(unit_.steps.size()),
-      defaults_(context.job, recipe_),
+      sources_(preprocessed_pipelines(unit_), readers(), repair_context.folders()),
       scheduler_(unit_.steps, context.job.capacity,
                  [this](std::size_t index, exec::Lane& lane) { return run_step(index, lane); }) {
   for (const auto& step : unit_.steps) {
-    if (step.tool == Tool::Preprocessor) texts_[step.outputs.front()] = {};
     if (step.tool == Tool::HostCompiler && records_lines(step)) fresh_stub_ = true;
+    if (step.tool != Tool::Preprocessor) continue;
+    texts_[step.outputs.front()] = {};
+    unedited_texts_[step.pipeline] = {};
   }
 }
 
-void Attempt::preprocess(const OnSetback& on_setback) {
-  run([](const Step& step) { return step.tool == Tool::Preprocessor; }, on_setback);
-}
-
-void Attempt::compile(const OnSetback& on_setback) {
-  defaults_.restore(unit_);
-  run([](const Step& /*step*/) { return true; }, on_setback);
+void Attempt::run(repair::Reviewer& reviewer) {
+  const auto on_failure = [&](std::size_t index) {
+    return abandoned_ = review_failure(index, reviewer) || abandoned_;
+  };
+  scheduler_.run([](const Step& step) { return step.tool == Tool::Preprocessor; }, on_failure);
+  if (!failed() && !sources_.pipelines().empty()) {
+    abandoned_ = reviewer.preprocessed(sources_);
+    if (!abandoned_)
+      findings_ = repair::edit_compile_steps(unit_, sources_, repairs_, repair_context_);
+  }
+  if (abandoned_) return;
+  scheduler_.run([](const Step& /*step*/) { return true; }, on_failure);
   for (std::size_t index = 0; index < results_.size(); ++index) {
-    if (unit_.steps[index].tool == Tool::Preprocessor)
-      host_.add_inputs(unit_.steps[index], results_[index]);
+    const auto& step = unit_.steps[index];
+    if (step.tool == Tool::Preprocessor) host_.add_inputs(step, results_[index]);
+    if (!failed() && stage_of(step.tool) == repair::Stage::Parse &&
+        !results_[index].transcript.empty())
+      abandoned_ = reviewer.failed(
+          {repair::Stage::Parse, step.pipeline, diagnostics_of(index), true}, sources_);
   }
 }
 
-void Attempt::run(const std::function<bool(const Step&)>& chosen, const OnSetback& on_setback) {
-  scheduler_.run(chosen, [&](std::size_t index) {
-    const auto& step = unit_.steps[index];
-    const auto& result = results_[index];
-    // The host compiler's errors have no one ending, and a host file has had its repairs.
-    const bool by_host =
-        result.status.signal == 0 && (step.tool == Tool::Preprocessor ||
-                                      (step.tool == Tool::HostCompiler && step.source.empty()));
-    std::optional<std::string> text;
-    const auto read_text = [&]() -> const std::string& {
-      return text ? *text : text.emplace(text_of(step.pipeline));
-    };
-    return (result.flaw != compat::Flaw::None || by_host || exec::is_verdict(result)) &&
-           on_setback({step.tool, step.pipeline, result.transcript.errors, result.flaw, read_text,
-                       [&] { return text_with_macros(step.pipeline); }});
-  });
+// Returns whether another attempt will follow.
+bool Attempt::review_failure(std::size_t index, repair::Reviewer& reviewer) {
+  const auto& step = unit_.steps[index];
+  const auto& result = results_[index];
+  // A host file has had a loop of its own.
+  if (step.tool == Tool::HostCompiler && !step.source.empty()) return false;
+  // The host compiler's errors have no one ending.
+  const bool by_host = result.status.signal == 0 &&
+                       (step.tool == Tool::Preprocessor || step.tool == Tool::HostCompiler);
+  return (result.flaw || by_host || exec::is_verdict(result)) &&
+         reviewer.failed({stage_of(step.tool), step.pipeline, diagnostics_of(index)}, sources_);
+}
+
+diag::Diagnostics Attempt::diagnostics_of(std::size_t index) const {
+  const auto& step = unit_.steps[index];
+  const auto& result = results_[index];
+  if (result.flaw) return {{.kind = *result.flaw}};
+  if ((step.tool != Tool::Preprocessor && step.tool != Tool::HostCompiler) || plan::is_msvc(step))
+    return diag::parse(result.transcript.errors);
+  base::Command again{host::with_default_format(step.arguments), context_.job.plan.environment};
+  if (again.arguments == step.arguments && host::speaks_english(again.environment))
+    return diag::parse(result.transcript.errors);
+  host::ask_for_english(again.environment);
+  return diag::parse(base::run_and_capture(again).errors);
 }
 
 bool Attempt::run_step(std::size_t index, exec::Lane& lane) {
@@ -74,11 +115,11 @@ exec::StepResult Attempt::dispatch(const Step& step, exec::Lane& lane) {
     case Tool::Frontend:
       return run_frontend(parse_of(step), context_, lane);
     case Tool::Cicc:
-      if (would_find_maskless_code(step))
-        return {.status = {1}, .flaw = compat::Flaw::MasklessCode};
-      return run_cicc(parse_of(step), *unit_.pipeline(step.pipeline), recipe_, context_, lane);
+      if (would_find_maskless_code(step)) return {.status = {1}, .flaw = diag::Kind::MasklessCode};
+      return run_cicc(parse_of(step), *unit_.pipeline(step.pipeline), repairs_, repair_context_,
+                      context_, lane);
     case Tool::Ptxas:
-      return run_ptxas(step, recipe_, context_, lane);
+      return run_ptxas(step, repairs_, context_, lane);
     case Tool::HostCompiler:
       return host_.compile(step, speculation_, lane);
     case Tool::SpeculativeHostCompile:
@@ -90,8 +131,9 @@ exec::StepResult Attempt::dispatch(const Step& step, exec::Lane& lane) {
     case Tool::DependencyFilter:
       return write_dependencies(step);
     case Tool::Copy:
-      exec::write_intermediate(step.outputs.front(),
-                               base::read_file(step.inputs.front()).value_or(""));
+      exec::write_intermediate(
+          step.outputs.front(),
+          context_.job.cache.rehearsing() ? "" : base::read_required_file(step.inputs.front()));
       return {};
     default:
       return exec::run_tool({step}, context_, lane);
@@ -101,24 +143,21 @@ exec::StepResult Attempt::dispatch(const Step& step, exec::Lane& lane) {
 // A rehearsal has no PTX to go by.
 bool Attempt::would_find_maskless_code(const Step& cicc) const {
   return context_.job.cache.rehearsing() &&
-         recipe_.mode(cicc.pipeline) == compat::WarpMode::AsRequested &&
+         repairs::warp_mode(repairs_, cicc.pipeline) == repairs::WarpMode::AsRequested &&
          unit_.pipeline(cicc.pipeline)->source.capability >= arch::kIndependentScheduling &&
-         survey(cicc.pipeline).uses_maskless;
+         rewrite::summarise({text_of(cicc.pipeline), repair_context_.folders()}).uses_maskless;
 }
 
 exec::StepResult Attempt::run_preprocessor(const Step& step, exec::Lane& lane) {
   auto result = exec::run_tool({.step = step, .cacheable = false}, context_, lane);
   if (!result.status.ok()) return result;
   const auto& path = step.outputs.front();
-  auto text = base::read_file(path).value_or("");
-  result.flaw = compat::flaw_in_text(text, recipe_, circumstances_);
-  if (result.flaw != compat::Flaw::None) result.status.code = 1;
-  if (recipe_.edits_text()) {
-    result.findings = compat::doubts_about(text, recipe_.repairs, circumstances_.surroundings());
-    text = compat::text_for(recipe_, std::move(text), circumstances_);
+  auto text = base::read_required_file(path);
+  if (!repairs_.empty()) {
+    unedited_texts_.at(step.pipeline) = text;
+    text = repair::edit_text(std::move(text), repairs_, repair_context_);
     exec::write_intermediate(path, text);
   }
-  defaults_.look_at(text);
   const auto& roots = context_.job.cache.roots();
   if (!context_.job.cache.enabled() && roots.empty()) return result;
   auto regions = plan::regions_of(text);
@@ -162,41 +201,41 @@ Strings Attempt::library_folders() {
 }
 
 std::string Attempt::text_made_by(const Step& preprocessor) const {
-  return context_.job.cache.roots().reveal(
-      base::read_file(preprocessor.outputs.front()).value_or(""));
+  return context_.job.cache.roots().reveal(base::read_required_file(preprocessor.outputs.front()));
 }
 
-void Attempt::add_places(policy::Findings& findings) const {
-  if (findings.empty()) return;
-  std::vector<compat::Survey> surveys;
+const Step* Attempt::preprocessor_of(const std::string& pipeline) const {
   for (const auto& step : unit_.steps) {
-    if (step.tool == Tool::Preprocessor) surveys.push_back(survey(step.pipeline));
+    if (step.tool == Tool::Preprocessor && step.pipeline == pipeline) return &step;
   }
-  compat::add_places(findings, surveys);
+  return nullptr;
 }
 
 std::string Attempt::text_of(const std::string& pipeline) const {
-  for (const auto& step : unit_.steps) {
-    if (step.tool == Tool::Preprocessor && step.pipeline == pipeline) return text_made_by(step);
-  }
-  return "";
+  const auto* step = preprocessor_of(pipeline);
+  if (step == nullptr) return "";
+  // After an error the file is removed, and the text so far shows whose headers were read.
+  return base::is_regular_file(step->outputs.front()) ? text_made_by(*step)
+                                                      : preprocess_again(pipeline, {});
 }
 
-std::string Attempt::text_with_macros(const std::string& pipeline) const {
-  for (auto step : unit_.steps) {
-    if (step.tool != Tool::Preprocessor || step.pipeline != pipeline || plan::is_msvc(step))
-      continue;
-    step.rename(std::string(step.outputs.front()), "-");
-    step.arguments.emplace_back("-dD");
-    return base::run_and_capture({step.arguments, context_.job.plan.environment}).output;
-  }
-  return "";
+std::string Attempt::preprocess_again(const std::string& pipeline, const Strings& more) const {
+  const auto* first = preprocessor_of(pipeline);
+  if (first == nullptr || plan::is_msvc(*first)) return "";
+  auto step = *first;
+  step.rename(first->outputs.front(), "-");
+  base::append(step.arguments, more);
+  return base::run_and_capture({step.arguments, context_.job.plan.environment}).output;
 }
 
-compat::Survey Attempt::survey(const std::string& pipeline) const {
-  const auto text = text_of(pipeline);
-  const auto regions = plan::regions_of(text);
-  return compat::survey(regions, compat::foreign_folders(regions, circumstances_.surroundings()));
+repair::Sources::Readers Attempt::readers() const {
+  return {[this](const std::string& pipeline) { return text_of(pipeline); },
+          [this](const std::string& pipeline) {
+            const auto found = unedited_texts_.find(pipeline);
+            return found == unedited_texts_.end() || found->second.empty() ? text_of(pipeline)
+                                                                           : found->second;
+          },
+          [this](const std::string& pipeline) { return preprocess_again(pipeline, {"-dD"}); }};
 }
 
 bool Attempt::printed_moved_lines() const {
@@ -207,7 +246,7 @@ bool Attempt::printed_moved_lines() const {
     printed = printed || (unit_.steps[index].tool == Tool::HostCompiler &&
                           !results_[index].transcript.empty());
   }
-  return moved && printed && !fresh_stub_;
+  return moved && printed && !fresh_stub_ && !abandoned_;
 }
 
 exec::StepResult Attempt::outcome() const {
@@ -231,7 +270,10 @@ exec::StepResult Attempt::outcome() const {
     }
   }
   all.status = results_[last].status;
-  if (all.status.ok()) base::append(all.findings, defaults_.findings());
+  for (auto finding : all.status.ok() ? findings_ : policy::Findings{}) {
+    finding.source = unit_.source;
+    all.findings.push_back(finding);
+  }
   if (verbose && failed())
     all.transcript.errors += base::format("# --error {:#x} --\n", all.status.shell_code());
   return all;

@@ -1,4 +1,4 @@
-// One try at a unit, with one recipe.
+// One try at a unit, with one set of repairs.
 #pragma once
 
 #include <map>
@@ -7,25 +7,21 @@
 
 #include "device_steps.hpp"
 #include "host_steps.hpp"
-#include "old_defaults.hpp"
+#include "nvcc_guard/repair/loop.hpp"
 
 namespace nvcc_guard::frontend {
 
 class Attempt {
  public:
-  // Told of a failure that a repair might mend. Returns whether another attempt will follow.
-  using OnSetback = std::function<bool(const compat::Setback&)>;
-
   // With `fresh_stub`, the host's stub must have today's line numbers.
-  Attempt(plan::Unit unit, compat::Recipe recipe, const compat::Circumstances& circumstances,
+  Attempt(plan::Unit unit, repair::RepairSet repairs, const repair::RepairContext& repair_context,
           bool fresh_stub, const exec::UnitContext& context, HostSteps& host);
 
-  void preprocess(const OnSetback& on_setback);
-  void compile(const OnSetback& on_setback);
+  // Ends early once the reviewer wants another attempt.
+  void run(repair::Reviewer& reviewer);
   bool failed() const { return scheduler_.failed_step().has_value(); }
+  repair::Sources& sources() { return sources_; }
 
-  compat::Survey survey(const std::string& pipeline) const;
-  void add_places(policy::Findings& findings) const;
   // Whether the host compiler's messages may point at lines that have since moved.
   bool printed_moved_lines() const;
   // What nvcc would have printed and returned, with all that the steps read and found.
@@ -40,13 +36,16 @@ class Attempt {
   Parse parse_of(const plan::Step& step) const;
   Strings library_folders();
   std::string text_made_by(const plan::Step& preprocessor) const;
+  const plan::Step* preprocessor_of(const std::string& pipeline) const;
   std::string text_of(const std::string& pipeline) const;
-  std::string text_with_macros(const std::string& pipeline) const;
-  void run(const std::function<bool(const plan::Step&)>& chosen, const OnSetback& on_setback);
+  std::string preprocess_again(const std::string& pipeline, const Strings& more) const;
+  repair::Sources::Readers readers() const;
+  diag::Diagnostics diagnostics_of(std::size_t index) const;
+  bool review_failure(std::size_t index, repair::Reviewer& reviewer);
 
   plan::Unit unit_;
-  const compat::Recipe recipe_;
-  const compat::Circumstances& circumstances_;
+  const repair::RepairSet repairs_;
+  const repair::RepairContext& repair_context_;
   bool fresh_stub_;
   const exec::UnitContext& context_;
   HostSteps& host_;
@@ -54,7 +53,10 @@ class Attempt {
   std::vector<exec::StepResult> results_;
   std::map<std::string, plan::TextDigests> texts_;
   std::optional<SpeculativeCompile> speculation_;
-  OldDefaults defaults_;
+  std::map<std::string, std::string> unedited_texts_;
+  repair::Sources sources_;
+  policy::Findings findings_;
+  bool abandoned_ = false;
   exec::Scheduler scheduler_;
 };
 

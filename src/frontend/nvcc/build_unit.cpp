@@ -2,10 +2,11 @@
 
 #include "attempt.hpp"
 #include "nvcc_guard/base/format.hpp"
-#include "nvcc_guard/compat/advice.hpp"
-#include "nvcc_guard/compat/kernel_linkage.hpp"
 #include "nvcc_guard/plan/module_id.hpp"
 #include "nvcc_guard/plan/speculative_host_compile.hpp"
+#include "nvcc_guard/repair/actions.hpp"
+#include "nvcc_guard/repair/report.hpp"
+#include "nvcc_guard/repairs/registry.hpp"
 
 namespace nvcc_guard::frontend {
 namespace {
@@ -37,101 +38,103 @@ class OutputGuard {
   std::vector<std::pair<std::string, std::uint64_t>> stamps_;
 };
 
-class Builder {
+repair::RepairContext repair_context_for(const plan::Unit& unit, const exec::Job& job) {
+  repair::RepairContext context{repairs::registry(), job.toolkit, job.settings.policy,
+                                exec::shim_folder()};
+  context.is_probe = repair::is_configure_probe({unit.source});
+  context.unit = &unit;
+  context.decision = &job.decision;
+  context.environment = &job.plan.environment;
+  const auto step = std::find_if(unit.steps.begin(), unit.steps.end(), [](const plan::Step& one) {
+    return one.tool == plan::Tool::Preprocessor;
+  });
+  if (step == unit.steps.end()) return context;
+  context.arguments = step->arguments;
+  // Under -M, a host file has only this step.
+  if (!step->has("cuda_runtime.h"))
+    context.input = step->option("-x") == "c" ? repair::Input::C : repair::Input::Cxx;
+  return context;
+}
+
+// The repair loop's frontend for nvcc's steps.
+class UnitCompiler : public repair::Frontend {
  public:
-  Builder(const plan::Unit& unit, const exec::UnitContext& context)
-      : context_(context),
-        circumstances_{context.job.toolkit, context.job.settings.policy, unit, exec::shim_folder()},
-        host_(context),
-        recipe_(compat::first_recipe(circumstances_)) {}
+  UnitCompiler(const plan::Unit& unit, const exec::UnitContext& context,
+               const repair::RepairSet& of_command)
+      : unit_(context),
+        context_(repair_context_for(unit, context.job)),
+        of_command_(of_command),
+        host_(context) {}
 
   exec::StepResult run() {
-    // Which repair is chosen depends on what every attempt read.
-    cache::Inputs inputs;
-    while (true) {
-      require_shims();
-      Attempt attempt(steps(), recipe_, circumstances_, fresh_stub_, context_, host_);
-      const bool again = carry_out(attempt);
-      auto result = attempt.outcome();
-      inputs += result.inputs;
-      if (again || shares_templates_next(result)) continue;
-      result.inputs = inputs;
-      for (const auto& finding :
-           result.status.ok()
-               ? compat::findings_for(recipe_, circumstances_)
-               : compat::advice_for(result.transcript.errors, context_.job.decision.images))
-        base::add_unique(result.findings, finding);
-      if (result.status.ok()) attempt.add_places(result.findings);
-      return result;
+    auto outcome = repair::compile_with_repairs(*this, context_, of_command_);
+    auto result = attempt_->outcome();
+    if (outcome.show_first_errors) result.transcript = *first_transcript_;
+    if (!outcome.repairs.empty())
+      result.transcript.errors = repair::in_users_terms(result.transcript.errors);
+    result.inputs = inputs_;
+    for (auto& finding : outcome.findings) finding.source = context_.unit->source;
+    if (!outcome.succeeded) {
+      base::append(outcome.errors, diag::parse(result.transcript.errors));
+      base::append(outcome.findings, repair::advice_for(outcome.errors, unit_.job.decision.images,
+                                                        unit_.job.machine));
     }
+    for (const auto& finding : outcome.findings) base::add_unique(result.findings, finding);
+    return result;
   }
 
  private:
-  plan::Unit steps() const {
-    auto unit = compat::steps_for(recipe_, circumstances_);
+  bool compile(const repair::RepairSet& repairs, repair::Reviewer& reviewer) override {
+    require_plan_and_shims(repairs);
+    do {
+      attempt_.emplace(steps(repairs), repairs, context_, fresh_stub_, unit_, host_);
+      attempt_->run(reviewer);
+      const auto result = attempt_->outcome();
+      // Which repair is chosen depends on what every attempt read.
+      inputs_ += result.inputs;
+      if (!first_transcript_) first_transcript_ = result.transcript;
+    } while (attempt_->printed_moved_lines() && !std::exchange(fresh_stub_, true));
+    return !attempt_->failed();
+  }
+
+  repair::Sources& sources() override { return attempt_->sources(); }
+
+  plan::Unit steps(const repair::RepairSet& repairs) const {
+    auto unit = repair::edit_plan(repairs, context_);
     // Both would change the files that --keep leaves.
-    if (context_.job.decision.invocation.has(cmdline::Role::Keep)) return unit;
+    if (unit_.job.decision.invocation.has(cmdline::Role::Keep)) return unit;
     plan::make_module_id_late(unit);
-    plan::add_speculative_host_compile(unit, base::join_path(context_.folder, "head-start"));
+    plan::add_speculative_host_compile(unit, base::join_path(unit_.folder, "speculative"));
     return unit;
   }
 
-  // The object would compile, with a warning, and then not link.
-  bool shares_templates_next(const exec::StepResult& result) {
-    return compat::launches_template_from_elsewhere(result.transcript.errors) &&
-           may_restore(context_.job, kTemplateDefault) &&
-           recipe_.repairs["old-defaults"].emplace(kTemplateDefault.note).second;
-  }
-
-  void require_shims() const {
-    if (recipe_.uses_shims() && !base::is_folder(circumstances_.shim_folder)) {
+  void require_plan_and_shims(const repair::RepairSet& repairs) const {
+    for (const auto& fix : repairs.fixes) {
+      if (fix.repair().changes_command && !of_command_.fixes.contains(fix))
+        throw NeedsNewPlan{{{{fix.rule, fix.subject, fix.value}}}};
+    }
+    if (!repairs.empty() && !base::is_folder(context_.shim_folder)) {
       throw base::Error(base::format("{} needs a shim, and {} is missing; install nvcc-guard again",
-                                     circumstances_.unit.source, circumstances_.shim_folder));
+                                     context_.unit->source, context_.shim_folder));
     }
   }
 
-  // Returns whether another attempt is needed.
-  bool carry_out(Attempt& attempt) {
-    std::map<std::string, compat::Survey> repaired_surveys;
-    const auto surveyor = [&](auto& surveys) -> compat::Surveyor {
-      return [&](const std::string& pipeline) -> const compat::Survey& {
-        if (!surveys.contains(pipeline)) surveys[pipeline] = attempt.survey(pipeline);
-        return surveys[pipeline];
-      };
-    };
-    std::optional<compat::Recipe> next;
-    const auto on_setback = [&](const compat::Setback& setback) {
-      if (!next)
-        next = compat::next_recipe(recipe_, setback, surveyor(first_surveys_), circumstances_);
-      return next.has_value();
-    };
-    attempt.preprocess(on_setback);
-    if (!attempt.failed()) {
-      next = compat::corrected_recipe(recipe_, surveyor(first_surveys_), surveyor(repaired_surveys),
-                                      circumstances_);
-    }
-    if (!next) attempt.compile(on_setback);
-    if (next) {
-      recipe_ = *next;
-      return true;
-    }
-    return attempt.printed_moved_lines() && !std::exchange(fresh_stub_, true);
-  }
-
-  const exec::UnitContext& context_;
-  compat::Circumstances circumstances_;
+  const exec::UnitContext& unit_;
+  const repair::RepairContext context_;
+  const repair::RepairSet& of_command_;
   HostSteps host_;
-  compat::Recipe recipe_;
+  std::optional<Attempt> attempt_;
+  std::optional<cache::Transcript> first_transcript_;
+  cache::Inputs inputs_;
   bool fresh_stub_ = false;
-  // Of each pipeline as it was requested, taken before its first repair.
-  std::map<std::string, compat::Survey> first_surveys_;
 };
 
 }  // namespace
 
-exec::StepResult build_unit(const plan::Unit& unit, const exec::UnitContext& context) {
+exec::StepResult build_unit(const plan::Unit& unit, const exec::UnitContext& context,
+                            const repair::RepairSet& of_command) {
   OutputGuard guard(unit.results());
-  auto result = Builder(unit, context).run();
+  auto result = UnitCompiler(unit, context, of_command).run();
   if (context.job.settings.policy.strict) policy::make_losses_errors(result.findings);
   if (result.status.ok() && policy::has_error(result.findings)) result.status.code = 1;
   for (const auto& step : unit.steps) {

@@ -1,13 +1,15 @@
 #include "compilation.hpp"
 
-#include "host_choice.hpp"
+#include "build_unit.hpp"
 #include "nvcc_guard/exec/keys.hpp"
 
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/compat/advice.hpp"
-#include "nvcc_guard/compat/link_repairs.hpp"
 #include "nvcc_guard/exec/relocation.hpp"
+#include "nvcc_guard/repair/actions.hpp"
+#include "nvcc_guard/repair/matching.hpp"
+#include "nvcc_guard/repair/report.hpp"
+#include "nvcc_guard/repairs/registry.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 
 namespace nvcc_guard::frontend {
@@ -40,10 +42,11 @@ bool only_links(const Invocation& invocation) {
          !base::any_of(invocation.inputs(), is_source);
 }
 
-bool links_dead_library(const Invocation& invocation) {
+bool links_removed_library(const Invocation& invocation) {
   return base::any_of(invocation.arguments, [](const cmdline::Argument& argument) {
     return base::any_of(base::split(argument.value, ", \""), [&](const std::string& word) {
-      return compat::names_dead_library(argument.name == "library" ? "-l" + word : word);
+      return repair::names_removed_library(argument.name == "library" ? "-l" + word : word,
+                                           repairs::registry());
     });
   });
 }
@@ -118,17 +121,18 @@ int Compilation::compile() {
   if (!read_newer_options(*toolkit)) hand_over(Bypass::Malformed);
   auto decision = decide(*toolkit);
   if (!decision.changed() && decision.findings.empty() && only_links(invocation_) &&
-      !links_dead_library(invocation_))
+      !links_removed_library(invocation_))
     hand_over(Bypass::Link);
   auto& entry = announcer_->entry();
   entry.facts = exec::with_digests(facts_);
   entry.details.coverage = cache::Coverage::of(toolkit->version, decision.images, decision.lost);
-  try {
-    return carry_out(decision, *toolkit, settings_.policy.allows("host-compiler"));
-  } catch (const HostCompilerRefused& refusal) {
-    use_host_compiler(decision, refusal.replacement);
-    consulted_.push_back(refusal.refused);
-    return carry_out(decision, *toolkit, false);
+  while (true) {
+    try {
+      return carry_out(decision, *toolkit);
+    } catch (NeedsNewPlan& more) {
+      repairs_.fixes.merge(more.repairs.fixes);
+      decision = decide(*toolkit);
+    }
   }
 }
 
@@ -137,8 +141,7 @@ void Compilation::claim_capacity() {
     capacity_.emplace(cache_.daemon(), environment_, fixed_job_limit(invocation_, settings_));
 }
 
-int Compilation::carry_out(const targets::Decision& decision, const toolkit::Toolkit& toolkit,
-                           bool may_change_host_compiler) {
+int Compilation::carry_out(const targets::Decision& decision, const toolkit::Toolkit& toolkit) {
   const base::TemporaryFolder scratch(base::temporary_folder(environment_));
   auto& result = announcer_->entry().details.result;
   if (policy::has_error(decision.findings) || invocation_.has(Role::NvccOnly)) {
@@ -150,7 +153,7 @@ int Compilation::carry_out(const targets::Decision& decision, const toolkit::Too
   if (!plan) {
     cache_.disable(Bypass::Malformed);
     const int status = nvcc_.run(decision.invocation, scratch.path());
-    announce(compat::advice_for(complaint));
+    announcer_->announce(repair::advice_for(diag::parse(complaint)), true);
     return status;
   }
   announce(decision.findings);
@@ -158,9 +161,7 @@ int Compilation::carry_out(const targets::Decision& decision, const toolkit::Too
     result = cache::Compile::Result::Compiled;
     return leave_to_nvcc(decision, toolkit, scratch.path());
   }
-  auto job = job_for(**plan, decision, toolkit, scratch.path());
-  job.may_change_host_compiler = may_change_host_compiler;
-  return run_plan(job, key_, *announcer_);
+  return run_plan(job_for(**plan, decision, toolkit, scratch.path()), repairs_, key_, *announcer_);
 }
 
 exec::Job Compilation::job_for(plan::Plan& plan, const targets::Decision& decision,
@@ -172,8 +173,8 @@ exec::Job Compilation::job_for(plan::Plan& plan, const targets::Decision& decisi
     remake_key();
   }
   claim_capacity();
-  return {settings_, nvcc_.path(), toolkit, decision,  plan,
-          cache_,    *capacity_,   scratch, consulted_};
+  return {settings_, nvcc_.path(), toolkit, decision,   plan,
+          cache_,    *capacity_,   scratch, consulted_, machine_};
 }
 
 // Returns whether the command still parses.
@@ -185,7 +186,15 @@ bool Compilation::read_newer_options(const toolkit::Toolkit& toolkit) {
 }
 
 targets::Decision Compilation::decide(const toolkit::Toolkit& toolkit) {
-  auto decision = targets::decide(invocation_, toolkit, machine_, settings_.policy);
+  targets::Decision repaired{invocation_};
+  repair::RepairContext context{repairs::registry(), toolkit, settings_.policy,
+                                exec::shim_folder()};
+  context.environment = &environment_;
+  consulted_ = repair::edit_command(repaired, repairs_, context);
+  auto decision = targets::decide(repaired.invocation, toolkit, machine_, settings_.policy);
+  decision.flags_changed = decision.flags_changed || repaired.flags_changed;
+  decision.findings.insert(decision.findings.begin(), repaired.findings.begin(),
+                           repaired.findings.end());
   const bool refused = decision.targets_changed || policy::has_error(decision.findings);
   for (const auto& path : refused ? toolkit::installed(environment_) : Strings{}) {
     const auto other = toolkit::recall(path, environment_, layout_.probes());
@@ -195,8 +204,6 @@ targets::Decision Compilation::decide(const toolkit::Toolkit& toolkit) {
       break;
     }
   }
-  if (settings_.policy.allows("host-compiler"))
-    consulted_ = drop_missing_host_compiler(decision, environment_);
   return decision;
 }
 

@@ -26,8 +26,7 @@ class Compilation {
   int compile();
   bool read_newer_options(const toolkit::Toolkit& toolkit);
   targets::Decision decide(const toolkit::Toolkit& toolkit);
-  int carry_out(const targets::Decision& decision, const toolkit::Toolkit& toolkit,
-                bool may_change_host_compiler);
+  int carry_out(const targets::Decision& decision, const toolkit::Toolkit& toolkit);
   exec::Job job_for(plan::Plan& plan, const targets::Decision& decision,
                     const toolkit::Toolkit& toolkit, const std::string& scratch);
   void claim_capacity();
@@ -36,6 +35,7 @@ class Compilation {
                     const std::string& scratch);
   bool announce(const policy::Findings& findings);
   [[noreturn]] void hand_over(cache::Bypass reason);
+  Explanation explain_plan();
   std::string changed_facts();
 
   const Nvcc& nvcc_;
@@ -49,6 +49,8 @@ class Compilation {
   toolkit::Machine machine_;
   cache::Facts facts_;
   base::Digest key_;
+  // The repairs that change the command itself, and the files that they depend on.
+  repair::RepairSet repairs_;
   Strings consulted_;
 };
 

@@ -1,8 +1,8 @@
 // The steps that NVIDIA's tools run, with the repairs that go between them.
 #pragma once
 
-#include "nvcc_guard/compat/recipe.hpp"
 #include "nvcc_guard/exec/tool_run.hpp"
+#include "nvcc_guard/repair/context.hpp"
 
 namespace nvcc_guard::frontend {
 
@@ -17,9 +17,10 @@ struct Parse {
 exec::StepResult run_frontend(const Parse& parse, const exec::UnitContext& context,
                               exec::Lane& lane);
 exec::StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
-                          const compat::Recipe& recipe, const exec::UnitContext& context,
-                          exec::Lane& lane);
-exec::StepResult run_ptxas(const plan::Step& step, const compat::Recipe& recipe,
+                          const repair::RepairSet& repairs,
+                          const repair::RepairContext& repair_context,
+                          const exec::UnitContext& context, exec::Lane& lane);
+exec::StepResult run_ptxas(const plan::Step& step, const repair::RepairSet& repairs,
                            const exec::UnitContext& context, exec::Lane& lane);
 exec::StepResult run_nvlink(const plan::Step& step, const Strings& library_folders,
                             const exec::UnitContext& context, exec::Lane& lane);

@@ -5,8 +5,8 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/compat/advice.hpp"
 #include "nvcc_guard/exec/keys.hpp"
+#include "nvcc_guard/repair/report.hpp"
 
 namespace nvcc_guard::frontend {
 namespace {
@@ -36,8 +36,8 @@ Forecast not_cached(const plan::Unit& unit, cache::Bypass reason) {
   return forecast;
 }
 
-Forecast rehearse(const exec::Job& job, const base::Digest& key, std::size_t index,
-                  Explanation& explanation) {
+Forecast rehearse(const exec::Job& job, const repair::RepairSet& repairs, const base::Digest& key,
+                  std::size_t index, Explanation& explanation) {
   auto unit = job.plan.units[index];
   if (const auto reason = job.cache.disabled_by()) return not_cached(unit, *reason);
   const base::TemporaryFolder results{std::string(base::folder_of(job.scratch))};
@@ -54,7 +54,7 @@ Forecast rehearse(const exec::Job& job, const base::Digest& key, std::size_t ind
     forecast.steps = hit->record.timings;
     findings = hit->record.findings;
   } else {
-    const auto result = build_unit(unit, context);
+    const auto result = build_unit(unit, context, repairs);
     forecast.steps = job.cache.take_timings(unit.source);
     forecast.changed_input = search.changed;
     if (!search.changed.empty()) {
@@ -128,6 +128,16 @@ Explanation Compilation::explain() {
   base::catch_interrupts();
   cache_.rehearse();
   make_key();
+  while (true) {
+    try {
+      return explain_plan();
+    } catch (NeedsNewPlan& more) {
+      repairs_.fixes.merge(more.repairs.fixes);
+    }
+  }
+}
+
+Explanation Compilation::explain_plan() {
   const auto toolkit = toolkit::recall(nvcc_.path(), environment_, layout_.probes());
   if (!toolkit)
     throw base::Error(base::format("{} is of no use: {}", nvcc_.path(), toolkit.failure().reason));
@@ -141,14 +151,14 @@ Explanation Compilation::explain() {
   const base::TemporaryFolder scratch(base::temporary_folder(environment_));
   auto plan = nvcc_.plan(decision, scratch.path(), explanation.errors);
   if (!plan) {
-    base::append(explanation.findings, compat::advice_for(explanation.errors));
+    base::append(explanation.findings, repair::advice_for(diag::parse(explanation.errors)));
   } else if (!*plan) {
     const auto reason = cache_.disabled_by().value_or(cache::Bypass::UnknownPlan);
     explanation.forecasts = {not_cached({.source = invocation_.inputs().front()}, reason)};
   } else {
     const auto job = job_for(**plan, decision, *toolkit, scratch.path());
     for (std::size_t index = 0; index < job.plan.units.size(); ++index) {
-      auto forecast = rehearse(job, key_, index, explanation);
+      auto forecast = rehearse(job, repairs_, key_, index, explanation);
       forecast.steps = each_once(forecast.steps);
       if (forecast.verdict == Verdict::Miss && forecast.reason.empty())
         forecast.reason =

@@ -28,7 +28,7 @@ bool has_troublesome_option(const Step& step, const base::Environment& environme
   const auto troublesome = [&](std::string word) {
     if (plan::is_msvc(step) && word.starts_with('/')) word.front() = '-';
     for (const auto& row : options) {
-      if (base::matches(row[0], word)) return !row[1].empty();
+      if (base::matches(row["option"], word)) return !row["reason"].empty();
     }
     return false;
   };
@@ -37,7 +37,7 @@ bool has_troublesome_option(const Step& step, const base::Environment& environme
     if (!own_phase && !takes_next_word(*(word - 1)) && troublesome(*word)) return true;
   }
   return base::any_of(options, [&](const base::Row& row) {
-    return row[0].starts_with('$') && environment.find(row[0].substr(1));
+    return row["option"].starts_with('$') && environment.find(row["option"].substr(1));
   });
 }
 
@@ -140,7 +140,7 @@ std::optional<Strings> HostSteps::files_read_by(Step compile, exec::Lane& lane) 
                std::string("-E"));
   compile.arguments.back() = text;
   if (!exec::execute(compile, context_, lane).status.ok()) return std::nullopt;
-  auto files = plan::files_read(plan::regions_of(base::read_file(text).value_or("")));
+  auto files = plan::files_read(plan::regions_of(base::read_required_file(text)));
   // A generated file's own markers name files that were not opened.
   std::erase_if(files, [](const std::string& path) { return !base::is_regular_file(path); });
   return files;
@@ -163,7 +163,7 @@ std::optional<SpeculativeCompile> HostSteps::start_speculative_compile(const Ste
   auto early = compile;
   for (const auto& input : step.inputs) {
     const auto copy = base::join_path(folder, base::file_name(input));
-    exec::write_intermediate(copy, base::read_file(input).value_or(""));
+    exec::write_intermediate(copy, base::read_required_file(input));
     early.rename(input, copy);
   }
   const auto assembly_file = base::join_path(folder, "host.s");
@@ -175,15 +175,14 @@ std::optional<SpeculativeCompile> HostSteps::start_speculative_compile(const Ste
   if (!result.status.ok()) return std::nullopt;
   result.transcript.errors =
       base::replace_all(result.transcript.errors, std::string(base::file_name(folder)) + '/', "");
-  return SpeculativeCompile{assembly_file, base::read_file(empty_file).value_or(""),
-                            result.transcript};
+  return SpeculativeCompile{assembly_file, base::read_required_file(empty_file), result.transcript};
 }
 
 exec::StepResult HostSteps::finish(const SpeculativeCompile& speculation, const Step& compile,
                                    exec::Lane& lane) const {
-  const auto assembly = plan::with_fat_binary(
-      base::read_file(speculation.assembly_file).value_or(""), speculation.empty_fat_binary,
-      base::read_file(compile.input(".fatbin.c")).value_or(""));
+  const auto assembly = plan::with_fat_binary(base::read_required_file(speculation.assembly_file),
+                                              speculation.empty_fat_binary,
+                                              base::read_required_file(compile.input(".fatbin.c")));
   if (!assembly) return exec::execute(compile, context_, lane);
   exec::write_intermediate(speculation.assembly_file, *assembly);
   auto assemble = compile;
@@ -204,9 +203,10 @@ exec::StepResult HostSteps::compile(const Step& step,
   const auto& job = context_.job;
   const bool wanted = job.cache.enabled() || has_debug_info(step);
   const auto* compiler = wanted ? compiler_of(step) : nullptr;
+  const auto generated = step.input(".cudafe1.cpp");
   // The assembler's inputs are listed nowhere.
-  const bool embeds =
-      cache::has_assembler_input(base::read_file(step.input(".cudafe1.cpp")).value_or(""));
+  const bool embeds = base::is_regular_file(generated) &&
+                      cache::has_assembler_input(base::read_required_file(generated));
   exec::ToolRun run{.step = step, .cacheable = compiler != nullptr && !embeds};
   if (speculation)
     run.execute = [&](const Step& compile) { return finish(*speculation, compile, lane); };
@@ -250,13 +250,14 @@ exec::StepResult HostSteps::repair(const Step& step, const exec::StepResult& fir
     Step other{.tool = plan::Tool::Preprocessor, .arguments = arguments, .source = step.source};
     auto result = exec::execute(other, context_, lane, {}, for_us);
     // The repairs' own folders and headers count too.
-    if (other.has("-E") && !for_us) add_inputs(other, result);
+    if (other.has("-E")) add_inputs(other, result);
     inputs += result.inputs;
     if (result.bypass) bypass = result.bypass;
     return result;
   };
   auto result = host::repair_host_command(*command, first,
-                                          {job.toolkit, job.settings.policy, context_.folder, run});
+                                          {job.toolkit, job.settings.policy, context_.folder,
+                                           host::speaks_english(job.plan.environment), run});
   result.inputs += inputs;
   result.bypass = bypass;
   return result;

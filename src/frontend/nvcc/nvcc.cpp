@@ -6,8 +6,9 @@
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/compat/recipe.hpp"
 #include "nvcc_guard/exec/job.hpp"
+#include "nvcc_guard/repairs/launch_bounds.hpp"
+#include "nvcc_guard/rewrite/summary.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 
 namespace nvcc_guard::frontend {
@@ -107,11 +108,12 @@ cmdline::Invocation with_shims(const targets::Decision& decision, const toolkit:
   if (sources.empty()) return invocation;
   Strings macros;
   if (settings.launch_bounds != policy::BoundsSetting::Off)
-    macros = compat::launch_bounds_macros(decision.images, toolkit);
+    macros = repairs::launch_bounds_macros(decision.images, toolkit);
   Strings called;
   for (const auto& source : sources) {
-    if (base::is_regular_file(source))
-      base::append(called, compat::maskless_calls(base::read_file(source).value_or("")));
+    // nvcc has its own words for one that cannot be read.
+    if (const auto text = base::is_regular_file(source) ? base::read_file(source) : std::nullopt)
+      base::append(called, rewrite::maskless_calls(*text));
   }
   const bool maskless = !called.empty();
   if (base::any_of(called, [](const std::string& name) { return !name.starts_with("__shfl"); })) {

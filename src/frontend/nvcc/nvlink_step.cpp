@@ -51,7 +51,9 @@ exec::StepResult run_nvlink(const plan::Step& step, const Strings& library_folde
 
   // nvlink only warns, and gives an image with no symbols.
   const bool misses_target =
-      base::contains(result.transcript.errors, "SM Arch ('" + step.target + "') not found");
+      base::any_of(diag::parse(result.transcript.errors), [&](const diag::Diagnostic& one) {
+        return base::contains(one.message, "SM Arch (\"" + step.target + "\") not found");
+      });
   if (misses_target && context.job.decision.targets_changed && result.status.ok()) {
     result.status.code = 1;
     result.findings.push_back(

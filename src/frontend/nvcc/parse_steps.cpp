@@ -1,15 +1,17 @@
 #include "device_steps.hpp"
 #include "nvcc_guard/base/path.hpp"
-#include "nvcc_guard/compat/launch_bounds.hpp"
-#include "nvcc_guard/compat/ptx.hpp"
 #include "nvcc_guard/exec/module_id.hpp"
+#include "nvcc_guard/repair/actions.hpp"
+#include "nvcc_guard/repairs/launch_bounds.hpp"
+#include "nvcc_guard/repairs/warp.hpp"
+#include "nvcc_guard/rewrite/launch_bounds.hpp"
+#include "nvcc_guard/rewrite/ptx.hpp"
 
 namespace nvcc_guard::frontend {
 namespace {
 
-using compat::Flaw;
-using compat::WarpMode;
 using plan::Step;
+using repairs::WarpMode;
 
 // The stub's line markers name the stub itself.
 void remove_folder_from_stub(const Step& step, const exec::UnitContext& context) {
@@ -19,38 +21,45 @@ void remove_folder_from_stub(const Step& step, const exec::UnitContext& context)
   }
 }
 
-bool may_add_bounds_shim(const compat::Recipe& recipe, const exec::Job& job) {
-  return !recipe.bounds_shim && job.settings.policy.launch_bounds != policy::BoundsSetting::Off;
+bool may_add_bounds_shim(const repair::RepairSet& repairs, const exec::Job& job) {
+  return !repairs::has_bounds_shim(repairs) &&
+         job.settings.policy.launch_bounds != policy::BoundsSetting::Off;
 }
 
 bool gives_ptx(const Step& step) { return !step.has("-lto") && !step.has("--emit-optix-ir"); }
 
 bool has_maskless_code(const Step& step, const exec::StepResult& result, const std::string& ptx) {
   // With no PTX to look at, it shows in warnings: the toolkit's votes are declared deprecated.
-  if (!gives_ptx(step)) return compat::deprecates_maskless_intrinsic(result.transcript.errors);
-  return compat::has_maskless_opcode(ptx) &&
-         compat::has_maskless_opcode(compat::without_comments(ptx));
+  if (!gives_ptx(step)) {
+    return base::any_of(diag::parse(result.transcript.errors), [](const diag::Diagnostic& one) {
+      return one.kind == diag::Kind::Deprecated && base::contains(one.message, "_sync()");
+    });
+  }
+  return rewrite::has_maskless_opcode(ptx) &&
+         rewrite::has_maskless_opcode(rewrite::without_comments(ptx));
 }
 
-Flaw flaw_of(const Step& step, const exec::StepResult& result, const plan::Pipeline& pipeline,
-             const compat::Recipe& recipe, const exec::Job& job) {
-  const auto ptx = gives_ptx(step) ? base::read_file(step.outputs.front()).value_or("") : "";
-  const bool needs_masks = recipe.mode(pipeline.name) == WarpMode::AsRequested &&
+std::optional<diag::Kind> flaw_of(const Step& step, const exec::StepResult& result,
+                                  const plan::Pipeline& pipeline, const repair::RepairSet& repairs,
+                                  const exec::Job& job) {
+  const auto ptx = gives_ptx(step) ? base::read_required_file(step.outputs.front()) : "";
+  const bool needs_masks = repairs::warp_mode(repairs, pipeline.name) == WarpMode::AsRequested &&
                            pipeline.source.capability >= arch::kIndependentScheduling;
-  if (needs_masks && has_maskless_code(step, result, ptx)) return Flaw::MasklessCode;
+  if (needs_masks && has_maskless_code(step, result, ptx)) return diag::Kind::MasklessCode;
   const auto limits = job.toolkit.limits(pipeline.source.capability);
   const bool excess =
-      step.has("-olto") && limits && !compat::find_excess_bounds(ptx, *limits).empty();
-  return excess && may_add_bounds_shim(recipe, job) ? Flaw::ExcessBounds : Flaw::None;
+      step.has("-olto") && limits && !rewrite::find_excess_bounds(ptx, *limits).empty();
+  return excess && may_add_bounds_shim(repairs, job) ? std::optional(diag::Kind::ExcessBounds)
+                                                     : std::nullopt;
 }
 
 void repair_ptx(const Step& step, WarpMode mode) {
   if (mode == WarpMode::AsRequested || !gives_ptx(step)) return;
   const auto& path = step.outputs.front();
-  const auto ptx = base::read_file(path).value_or("");
+  const auto ptx = base::read_required_file(path);
   exec::write_intermediate(path, mode == WarpMode::Synchronised
-                                     ? compat::synchronise(ptx)
-                                     : compat::with_target(ptx, compat::kLockstepTarget));
+                                     ? rewrite::synchronise(ptx)
+                                     : rewrite::with_target(ptx, repairs::kLockstepTarget));
 }
 
 // cicc writes the module id only along with the host's files, which -ptx does not ask for.
@@ -75,13 +84,14 @@ exec::StepResult run_frontend(const Parse& parse, const exec::UnitContext& conte
 }
 
 exec::StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
-                          const compat::Recipe& recipe, const exec::UnitContext& context,
-                          exec::Lane& lane) {
+                          const repair::RepairSet& repairs,
+                          const repair::RepairContext& repair_context,
+                          const exec::UnitContext& context, exec::Lane& lane) {
   const auto& step = parse.step;
   // With no PTX to show their values, any bounds may be too high.
-  if (step.has("-lto") && may_add_bounds_shim(recipe, context.job) &&
-      base::contains(base::read_file(step.input(".ii")).value_or(""), "(launch_bounds(")) {
-    return {.status = {1}, .flaw = Flaw::ExcessBounds};
+  if (step.has("-lto") && may_add_bounds_shim(repairs, context.job) &&
+      base::contains(base::read_required_file(step.input(".ii")), "(launch_bounds(")) {
+    return {.status = {1}, .flaw = diag::Kind::ExcessBounds};
   }
   exec::ToolRun run{.step = step,
                     // It would copy source lines, comments and all, from files that are in no key.
@@ -104,18 +114,21 @@ exec::StepResult run_cicc(const Parse& parse, const plan::Pipeline& pipeline,
     exec::settle_module_id(step, result, context, lane);
     remove_folder_from_stub(step, context);
     // The front end names some local variables after their position.
-    if (base::contains(base::read_file(step.outputs.front()).value_or(""), "__cuda_local_var_")) {
+    if (base::contains(base::read_required_file(step.outputs.front()), "__cuda_local_var_")) {
       record.only_for_text = parse.text.exact;
     }
   };
   auto result = exec::run_tool(run, context, lane);
-  if (!result.status.ok()) return result;
-  result.flaw = flaw_of(step, result, pipeline, recipe, context.job);
-  if (result.flaw != Flaw::None) result.status.code = 1;
-  repair_ptx(step, recipe.mode(pipeline.name));
-  if (const auto stub = step.output(".stub.c"); !recipe.repairs.empty() && !stub.empty())
-    exec::write_intermediate(stub,
-                             compat::mend_stub(base::read_file(stub).value_or(""), recipe.repairs));
+  // A rehearsal that misses the cache writes nothing.
+  if (!result.status.ok() ||
+      (context.job.cache.rehearsing() && !base::status(step.outputs.front())))
+    return result;
+  result.flaw = flaw_of(step, result, pipeline, repairs, context.job);
+  if (result.flaw) result.status.code = 1;
+  repair_ptx(step, repairs::warp_mode(repairs, pipeline.name));
+  if (const auto stub = step.output(".stub.c"); !repairs.empty() && base::is_regular_file(stub))
+    exec::write_intermediate(
+        stub, repair::edit_stub(base::read_required_file(stub), repairs, repair_context));
   return result;
 }
 

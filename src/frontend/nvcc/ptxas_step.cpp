@@ -1,14 +1,17 @@
 #include "device_steps.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
-#include "nvcc_guard/compat/launch_bounds.hpp"
-#include "nvcc_guard/compat/ptx.hpp"
+#include "nvcc_guard/diag/transcript.hpp"
+#include "nvcc_guard/repairs/launch_bounds.hpp"
+#include "nvcc_guard/repairs/warp.hpp"
+#include "nvcc_guard/rewrite/launch_bounds.hpp"
+#include "nvcc_guard/rewrite/ptx.hpp"
 
 namespace nvcc_guard::frontend {
 namespace {
 
-using compat::ExcessBound;
 using policy::BoundsSetting;
+using rewrite::ExcessBound;
 
 class Assembly {
  public:
@@ -17,7 +20,7 @@ class Assembly {
         context_(context),
         lane_(lane),
         ptx_file_(step_.inputs.empty() ? step_.source : step_.inputs.front()),
-        ptx_(base::read_file(ptx_file_).value_or("")) {}
+        ptx_(read_ptx()) {}
 
   // ptxas warns about what our repair chose, and -Werror must not make that an error.
   exec::StepResult run_quietly() {
@@ -26,8 +29,8 @@ class Assembly {
     });
     auto result = run();
     auto& errors = result.transcript.errors;
-    errors = compat::without_maskless_warnings(errors);
-    if (fatal_warnings > 0 && result.status.ok() && base::contains(errors, "warning")) {
+    errors = diag::without_warnings(errors, "without '.sync'");
+    if (fatal_warnings > 0 && result.status.ok() && !diag::parse(errors).empty()) {
       errors += "nvcc-guard: error: ptxas gave warnings, and warnings are errors\n";
       result.status.code = 255;
     }
@@ -40,7 +43,7 @@ class Assembly {
     const bool real = target && target->code == arch::Code::Sass;
     const auto limits = real ? context_.job.toolkit.limits(target->arch.capability) : std::nullopt;
     if (limits && setting != BoundsSetting::Off)
-      bounds_ = compat::find_excess_bounds(ptx_, *limits);
+      bounds_ = rewrite::find_excess_bounds(ptx_, *limits);
     if (bounds_.empty()) return run_once(step_);
 
     for (auto& bound : bounds_) {
@@ -51,20 +54,27 @@ class Assembly {
     }
     auto result = assemble_without_new_spills();
     if (!step_.has("-v") && !step_.has("--verbose")) {
-      result.transcript.errors = compat::without_report(result.transcript.errors);
+      result.transcript.errors = diag::without_report(result.transcript.errors);
     }
     if (!step_.source.empty()) result.inputs.others.push_back(step_.source);
     add_findings(result);
     return result;
   }
 
-  bool has_maskless_code() const { return compat::has_maskless_opcode(ptx_); }
+  bool has_maskless_code() const { return rewrite::has_maskless_opcode(ptx_); }
 
  private:
+  // ptxas has its own words for a user's file that is missing, and a rehearsal may have written
+  // none.
+  std::string read_ptx() const {
+    const bool may_be_missing = step_.inputs.empty() || context_.job.cache.rehearsing();
+    return may_be_missing && !base::status(ptx_file_) ? "" : base::read_required_file(ptx_file_);
+  }
+
   exec::StepResult run_once(const plan::Step& step) {
     exec::ToolRun run{step};
     run.after_run = [&](exec::StepResult& result, cache::Record& /*record*/) {
-      result.inputs.dated = compat::source_files(ptx_);
+      result.inputs.dated = rewrite::source_files(ptx_);
     };
     return exec::run_tool(run, context_, lane_);
   }
@@ -74,7 +84,7 @@ class Assembly {
     const auto folder = base::join_path(context_.folder, step_.pipeline + '.' + step_.target);
     const auto edited = base::join_path(folder, base::file_name(ptx_file_));
     base::make_private_folder(folder);
-    exec::write_intermediate(edited, compat::with_bounds(ptx_, bounds));
+    exec::write_intermediate(edited, rewrite::with_bounds(ptx_, bounds));
     auto step = step_;
     std::replace(step.arguments.begin(), step.arguments.end(), ptx_file_, edited);
     step.inputs = {edited};
@@ -84,7 +94,7 @@ class Assembly {
 
   exec::StepResult assemble_without_new_spills() {
     auto clamped = assemble(bounds_);
-    auto spills = compat::spilled_bytes(clamped.transcript.errors);
+    auto spills = diag::spilled_bytes(clamped.transcript.errors);
     const auto suspect = [&](const ExcessBound& bound) {
       return bound.blocks > 0 && (spills[bound.kernel] > 0 || !clamped.status.ok());
     };
@@ -94,7 +104,7 @@ class Assembly {
     auto dropped = bounds_;
     for (auto& bound : dropped) bound.blocks = suspect(bound) ? 0 : bound.blocks;
     auto unbounded = assemble(dropped);
-    auto spills_anyway = compat::spilled_bytes(unbounded.transcript.errors);
+    auto spills_anyway = diag::spilled_bytes(unbounded.transcript.errors);
     bool same_as_dropped = true;
     for (auto& bound : bounds_) {
       if (!suspect(bound)) continue;
@@ -107,7 +117,7 @@ class Assembly {
 
   void add_findings(exec::StepResult& result) const {
     for (const auto& bound : bounds_)
-      base::add_unique(result.findings, compat::bounds_changed(step_.target, bound.blocks > 0));
+      base::add_unique(result.findings, repairs::bounds_changed(step_.target, bound.blocks > 0));
   }
 
   plan::Step step_;
@@ -120,10 +130,11 @@ class Assembly {
 
 }  // namespace
 
-exec::StepResult run_ptxas(const plan::Step& step, const compat::Recipe& recipe,
+exec::StepResult run_ptxas(const plan::Step& step, const repair::RepairSet& repairs,
                            const exec::UnitContext& context, exec::Lane& lane) {
   Assembly assembly(step, context, lane);
-  return recipe.warp_shim && assembly.has_maskless_code() ? assembly.run_quietly() : assembly.run();
+  return repairs::has_warp_shim(repairs) && assembly.has_maskless_code() ? assembly.run_quietly()
+                                                                         : assembly.run();
 }
 
 }  // namespace nvcc_guard::frontend

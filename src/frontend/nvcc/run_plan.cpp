@@ -1,7 +1,6 @@
 #include "run_plan.hpp"
 
 #include "build_unit.hpp"
-#include "host_choice.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/process.hpp"
@@ -38,8 +37,10 @@ bool replay(exec::Search& search, exec::CacheSession& cache, exec::Announcer& an
 
 class PlanRunner {
  public:
-  PlanRunner(const exec::Job& job, const base::Digest& command_key, exec::Announcer& announcer)
+  PlanRunner(const exec::Job& job, const repair::RepairSet& of_command,
+             const base::Digest& command_key, exec::Announcer& announcer)
       : job_(job),
+        of_command_(of_command),
         invocation_(job.decision.invocation),
         key_(command_key),
         announcer_(announcer),
@@ -79,11 +80,16 @@ class PlanRunner {
 
   int build_and_store(const plan::Unit& unit, const exec::UnitContext& context,
                       const exec::Search& search) {
-    auto result = build_unit(unit, context);
-    if (!result.status.ok()) look_for_older_host_compiler(unit, result, search);
+    exec::StepResult result;
+    try {
+      result = build_unit(unit, context, of_command_);
+    } catch (const NeedsNewPlan&) {
+      job_.cache.release(search.key);
+      throw;
+    }
     result.transcript = std::exchange(prelude_, {}) += result.transcript;
     exec::print(result.transcript);
-    announcer_.announce(result.findings);
+    announcer_.announce(result.findings, !result.status.ok() && !result.transcript.errors.empty());
     job_.cache.count_miss(search.label);
     const auto timings = job_.cache.take_timings(unit.source);
     auto& details = announcer_.entry().details;
@@ -99,18 +105,6 @@ class PlanRunner {
       job_.cache.store(search, std::move(product));
     }
     return result.status.shell_code();
-  }
-
-  void look_for_older_host_compiler(const plan::Unit& unit, const exec::StepResult& result,
-                                    const exec::Search& search) const {
-    if (!job_.may_change_host_compiler || unit.steps.front().arguments.empty()) return;
-    const auto& environment = job_.plan.environment;
-    const auto refused =
-        environment.find_program(unit.steps.front().arguments.front()).value_or("");
-    if (const auto other = older_host_compiler(result.transcript.errors, refused, environment)) {
-      job_.cache.release(search.key);
-      throw HostCompilerRefused{refused, *other};
-    }
   }
 
   exec::Product product_of(const plan::Unit& unit, const exec::StepResult& result,
@@ -180,25 +174,30 @@ class PlanRunner {
   }
 
   base::ExitStatus link(const base::Command& command, const std::string& output) const {
-    const auto run = [&](const Strings& arguments, bool /*for_us*/) {
+    const auto run = [&](const Strings& arguments, bool for_us) {
+      auto environment = command.environment;
+      if (for_us) host::ask_for_english(environment);
       try {
-        return exec::run_captured({arguments, command.environment});
+        return exec::run_captured({arguments, environment});
       } catch (const base::Interrupted&) {
         base::remove_file(output);
         throw;
       }
     };
     auto result = run(command.arguments, false);
-    if (!result.status.ok()) {
-      result = host::repair_host_command({.arguments = command.arguments, .links = true}, result,
-                                         {job_.toolkit, job_.settings.policy, job_.scratch, run});
+    if (const auto parsed =
+            result.status.ok() ? std::nullopt : host::HostCommand::parse(command.arguments)) {
+      result = host::repair_host_command(*parsed, result,
+                                         {job_.toolkit, job_.settings.policy, job_.scratch,
+                                          host::speaks_english(command.environment), run});
     }
     exec::print(result.transcript);
-    announcer_.announce(result.findings);
+    announcer_.announce(result.findings, !result.status.ok() && !result.transcript.errors.empty());
     return result.status;
   }
 
   const exec::Job& job_;
+  const repair::RepairSet& of_command_;
   const cmdline::Invocation& invocation_;
   base::Digest key_;
   exec::Announcer& announcer_;
@@ -244,8 +243,9 @@ bool replay_command(const cmdline::Invocation& invocation, const base::Digest& c
   return replay(search, cache, announcer);
 }
 
-int run_plan(const exec::Job& job, const base::Digest& command_key, exec::Announcer& announcer) {
-  return PlanRunner(job, command_key, announcer).run();
+int run_plan(const exec::Job& job, const repair::RepairSet& of_command,
+             const base::Digest& command_key, exec::Announcer& announcer) {
+  return PlanRunner(job, of_command, command_key, announcer).run();
 }
 
 }  // namespace nvcc_guard::frontend

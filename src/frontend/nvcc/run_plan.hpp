@@ -2,6 +2,7 @@
 
 #include "nvcc_guard/exec/announcer.hpp"
 #include "nvcc_guard/exec/job.hpp"
+#include "nvcc_guard/repair/context.hpp"
 
 namespace nvcc_guard::frontend {
 
@@ -16,6 +17,7 @@ exec::UnitContext context_for(const exec::Job& job, std::size_t index);
 std::vector<base::Digest> digests_of_earlier_results(const plan::Plan& plan, std::size_t index);
 
 // Returns the exit status.
-int run_plan(const exec::Job& job, const base::Digest& command_key, exec::Announcer& announcer);
+int run_plan(const exec::Job& job, const repair::RepairSet& of_command,
+             const base::Digest& command_key, exec::Announcer& announcer);
 
 }  // namespace nvcc_guard::frontend

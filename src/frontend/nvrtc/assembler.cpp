@@ -8,17 +8,25 @@
 
 namespace nvcc_guard::nvrtc {
 
-std::optional<Assembler> Assembler::find(arch::Version nvrtc, const config::Settings& settings,
-                                         const base::Environment& environment) {
+std::optional<toolkit::Toolkit> installed_toolkit_for(arch::Version nvrtc,
+                                                      const config::Settings& settings,
+                                                      const base::Environment& environment) {
   auto candidates = toolkit::installed(environment);
   if (!settings.nvcc.empty())
     candidates.insert(candidates.begin(), toolkit::locate({"", settings.nvcc}, {}, environment));
   for (const auto& nvcc : candidates) {
     const auto toolkit = toolkit::recall(nvcc, environment, cache::Layout{settings.dir}.probes());
     if (toolkit && toolkit->version.major == nvrtc.major && toolkit->version >= nvrtc)
-      return Assembler(toolkit->program("ptxas"), environment);
+      return *toolkit;
   }
   return std::nullopt;
+}
+
+std::optional<Assembler> Assembler::find(arch::Version nvrtc, const config::Settings& settings,
+                                         const base::Environment& environment) {
+  const auto toolkit = installed_toolkit_for(nvrtc, settings, environment);
+  if (!toolkit) return std::nullopt;
+  return Assembler(toolkit->program("ptxas"), environment);
 }
 
 std::optional<Assembler::Cubin> Assembler::assemble(std::string_view ptx, arch::Arch target,

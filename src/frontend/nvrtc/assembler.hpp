@@ -2,8 +2,14 @@
 #pragma once
 
 #include "nvcc_guard/config/settings.hpp"
+#include "nvcc_guard/toolkit/toolkit.hpp"
 
 namespace nvcc_guard::nvrtc {
+
+// One of the same major release, and no older.
+std::optional<toolkit::Toolkit> installed_toolkit_for(arch::Version nvrtc,
+                                                      const config::Settings& settings,
+                                                      const base::Environment& environment);
 
 class Assembler {
  public:

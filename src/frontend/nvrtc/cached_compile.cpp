@@ -1,6 +1,8 @@
 #include "cached_compile.hpp"
 
 #include "header_search.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/log.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/exec/announcer.hpp"
 #include "nvcc_guard/exec/cache_session.hpp"
@@ -11,7 +13,7 @@ namespace {
 using cache::Bypass;
 
 std::optional<cache::Inputs> inputs_of(const Program& program, const Options& options,
-                                       const Mended& mended) {
+                                       const Compiled& compiled) {
   const auto& source = program.source;
   cache::Inputs inputs;
   inputs.include_folders = options.folders;
@@ -25,7 +27,7 @@ std::optional<cache::Inputs> inputs_of(const Program& program, const Options& op
     inputs.dated = inputs.sources;
     inputs.dated.push_back(source.name);
   }
-  inputs.others = mended.used;
+  inputs.others = compiled.used;
   base::append(inputs.others, {base::own_program(), program.library_path()});
   const std::string folder(base::folder_of(program.library_path()));
   for (const auto& name : base::list_folder(folder)) {
@@ -35,19 +37,29 @@ std::optional<cache::Inputs> inputs_of(const Program& program, const Options& op
   return inputs;
 }
 
-base::Digest key_of(const Program& program, const Options& options, const Surroundings& around) {
+base::Digest key_of(const Program& program, const Options& options, const ProcessContext& process) {
   base::Hasher hasher;
   hasher.add("nvrtc 1").add(base::own_program()).add(program.library_path());
   hasher.add(base::encode(program.source)).add(options.given);
-  hasher.add(around.settings.policy.encoded()).add(base::encode(around.machine));
+  hasher.add(process.settings.policy.encoded()).add(base::encode(process.machine));
   // It finds its built-in headers through the loader, and reads variables of its own.
-  for (const auto& entry : around.environment.entries()) {
+  for (const auto& entry : process.environment.entries()) {
     if (entry.starts_with("LD_LIBRARY_PATH=") || entry.starts_with("NVRTC") ||
         entry.starts_with("__NV") || entry.starts_with("NVVM"))
       hasher.add(entry);
   }
   if (options.records_lines || options.gives_ir) hasher.add(base::current_folder());
-  return hasher.finish();
+  const auto key = hasher.finish();
+  if (base::is_logging()) {
+    base::log("key", base::format(
+                         "{} nvrtc library={} program={} text={} options={} settings={} machine={}",
+                         key.hex(), program.library_path(), program.source.name,
+                         base::digest_of(base::encode(program.source)).hex(),
+                         base::join(options.given, " "),
+                         base::digest_of(process.settings.policy.encoded()).hex(),
+                         base::digest_of(base::encode(process.machine)).hex()));
+  }
+  return key;
 }
 
 // The name is part of the key, and will not come again. CuPy does this, and has its own cache.
@@ -60,49 +72,49 @@ bool has_one_off_name(const Source& source, const base::Environment& environment
          !base::any_of(base::list_folder(folder), is_other);
 }
 
-std::optional<Bypass> reason_not_to_store(const Mended& mended) {
-  if (mended.outputs.status != kSuccess) return Bypass::CompileFailed;
-  return mended.lacked_assembler ? std::optional(Bypass::NoAssembler) : std::nullopt;
+std::optional<Bypass> reason_not_to_store(const Compiled& compiled) {
+  if (compiled.outputs.status != kSuccess) return Bypass::CompileFailed;
+  return compiled.lacked_assembler ? std::optional(Bypass::NoAssembler) : std::nullopt;
 }
 
 }  // namespace
 
 Outputs cached_compile(const Program& program, const Options& options,
-                       const Surroundings& surroundings) {
-  auto settings = surroundings.settings;
+                       const ProcessContext& process) {
+  auto settings = process.settings;
   // Its key has this machine's paths.
   settings.remote = {};
-  exec::CacheSession cache(settings, surroundings.environment);
+  exec::CacheSession cache(settings, process.environment);
   if (!options.all_known) cache.disable(Bypass::NvrtcOption);
-  if (has_one_off_name(program.source, surroundings.environment)) cache.disable(Bypass::OneOffName);
-  exec::Search search{key_of(program, options, surroundings),
-                      {},
-                      {"nvrtc", ""},
-                      [](const cache::Record& /*record*/) { return Strings{}; }};
+  if (has_one_off_name(program.source, process.environment)) cache.disable(Bypass::OneOffName);
+  exec::Search search{
+      key_of(program, options, process), {}, {"nvrtc", ""}, [](const cache::Record& /*record*/) {
+        return Strings{};
+      }};
   const auto started_ns = base::now_ns();
   const auto hit = cache.restore(search, false);
   const auto stored = hit ? base::decode<Outputs>(hit->transcript.output) : std::nullopt;
-  const auto mended = stored ? Mended{*stored, hit->record.findings}
-                             : compile_and_mend(program, options, surroundings);
+  const auto compiled = stored ? Compiled{*stored, hit->record.findings}
+                               : compile_with_repairs(program, options, process);
   if (!stored) cache.count_miss(search.label);
-  if (const auto reason = reason_not_to_store(mended)) {
+  if (const auto reason = reason_not_to_store(compiled)) {
     cache.count_bypass(*reason);
   } else if (!stored && cache.enabled()) {
-    exec::Product product{{}, {}, {base::encode(mended.outputs), ""}, {}, started_ns};
+    exec::Product product{{}, {}, {base::encode(compiled.outputs), ""}, {}, started_ns};
     product.record.cost_ms = (base::now_ns() - started_ns) / 1'000'000;
-    product.record.findings = mended.findings;
-    product.inputs = inputs_of(program, options, mended);
+    product.record.findings = compiled.findings;
+    product.inputs = inputs_of(program, Options(compiled.options), compiled);
     product.inputs ? cache.store(search, product) : cache.count_bypass(Bypass::UnknownHeaders);
   }
   std::vector<cache::Compile> history;
-  if (!mended.findings.empty()) {
-    exec::Announcer announcer(settings, surroundings.environment, program.source.name,
+  if (!compiled.findings.empty()) {
+    exec::Announcer announcer(settings, process.environment, program.source.name,
                               base::digest_of(program.source.text).hex());
-    announcer.announce(mended.findings);
+    announcer.announce(compiled.findings);
     history.push_back(announcer.entry());
   }
   cache.report(history);
-  return mended.outputs;
+  return compiled.outputs;
 }
 
 }  // namespace nvcc_guard::nvrtc

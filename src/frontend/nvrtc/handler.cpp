@@ -40,18 +40,19 @@ class Programs {
   std::map<void*, std::shared_ptr<Program>> programs_;
 };
 
-const Surroundings& surroundings_of(const Call& call) {
-  static const auto* const kSurroundings = [&] {
+const ProcessContext& process_context(const Call& call) {
+  static const auto* const kContext = [&] {
     base::set_own_program(call.guard_program);
     auto environment = base::Environment::current();
     intercept::remove_interception(environment);
     auto settings = config::load_settings(environment);
+    config::start_log(settings, {"NVRTC", call.library_path});
     // Starting the driver here would break a program that forks later, so `run` has asked it.
     auto machine = toolkit::machine_passed_on(environment);
     if (settings.gpus) machine.gpus = *settings.gpus;
-    return new Surroundings{std::move(settings), std::move(environment), std::move(machine)};
+    return new ProcessContext{std::move(settings), std::move(environment), std::move(machine)};
   }();
-  return *kSurroundings;
+  return *kContext;
 }
 
 int as_count(void* argument) { return static_cast<int>(reinterpret_cast<std::intptr_t>(argument)); }
@@ -123,10 +124,10 @@ int carry_out(const Call& call, std::optional<int>& forwarded) {
     return program->outputs ? answer(call, *program->outputs, program->source.name_expressions)
                             : call.forward();
   program->outputs.reset();
-  const auto& surroundings = surroundings_of(call);
-  if (surroundings.settings.disable || as_count(call.arguments[1]) < 0) return call.forward();
+  const auto& process = process_context(call);
+  if (process.settings.disable || as_count(call.arguments[1]) < 0) return call.forward();
   const Options options(texts_at(call.arguments[2], as_count(call.arguments[1])));
-  return program->outputs.emplace(cached_compile(*program, options, surroundings)).status;
+  return program->outputs.emplace(cached_compile(*program, options, process)).status;
 }
 
 }  // namespace

@@ -55,7 +55,8 @@ class HeaderSearch {
     const auto folder = base::status(beside);
     if (!folder || !read_.emplace(file->stamp(), folder->inode).second) return;
     inputs_.sources.push_back(path);
-    read(base::read_file(path).value_or(""), beside);
+    // A snapshot refuses a source that cannot be read, so nothing is stored then.
+    if (const auto text = base::read_file(path)) read(*text, beside);
   }
 
   cache::Inputs& inputs_;

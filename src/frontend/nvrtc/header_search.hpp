@@ -1,5 +1,5 @@
 // NVRTC does not say what it read. So every file that any directive could name counts, whatever
-// the conditionals around it.
+// the conditionals process it.
 #pragma once
 
 #include "nvcc_guard/cache/take_snapshot.hpp"

@@ -15,11 +15,13 @@ Match match(const std::string& word) {
   static const auto kRows = base::read_table("nvrtc_options");
   const auto name = word.substr(0, word.find('='));
   for (const auto& row : kRows) {
-    if (!base::contains(row[0], name) || !base::has(base::split(row[0], " "), name)) continue;
+    if (!base::contains(row["spellings"], name) ||
+        !base::has(base::split(row["spellings"], " "), name))
+      continue;
     return {&row, name == word ? std::nullopt : std::optional(word.substr(name.size() + 1))};
   }
   for (const auto& row : kRows) {
-    if (row[1] == "joined" && word.starts_with(row[0].substr(0, 2)))
+    if (row["value"] == "joined" && word.starts_with(row["spellings"].substr(0, 2)))
       return {&row, std::string(base::trim(word.substr(2)))};
   }
   return {};
@@ -31,13 +33,14 @@ Options::Options(Strings words) : given(std::move(words)) {
   for (auto word = given.begin(); word != given.end(); ++word) {
     const auto first = word;
     auto [row, value] = match(*word);
-    if (row != nullptr && !(*row)[1].empty() && !value && word + 1 != given.end()) value = *++word;
-    if (row == nullptr || (*row)[2] != "target") others.insert(others.end(), first, word + 1);
+    if (row != nullptr && !(*row)["value"].empty() && !value && word + 1 != given.end())
+      value = *++word;
+    if (row == nullptr || (*row)["role"] != "target") others.insert(others.end(), first, word + 1);
     all_known = all_known && row != nullptr;
     if (row == nullptr) continue;
-    take_role((*row)[2], value.value_or(""));
-    base::append(for_ptxas, base::split((*row)[3], " "));
-    if (!(*row)[3].empty() && value) for_ptxas.push_back(*value);
+    take_role((*row)["role"], value.value_or(""));
+    base::append(for_ptxas, base::split((*row)["ptxas"], " "));
+    if (!(*row)["ptxas"].empty() && value) for_ptxas.push_back(*value);
   }
 }
 

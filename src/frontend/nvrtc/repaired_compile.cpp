@@ -1,277 +1,156 @@
 #include "repaired_compile.hpp"
 
 #include "assembler.hpp"
+#include "image_builder.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
-#include "nvcc_guard/base/table.hpp"
-#include "nvcc_guard/compat/launch_bounds.hpp"
-#include "nvcc_guard/compat/ptx.hpp"
-#include "nvcc_guard/compat/recipe.hpp"
 #include "nvcc_guard/exec/shims.hpp"
-#include "nvcc_guard/policy/repair_names.hpp"
-#include "target_choice.hpp"
+#include "nvcc_guard/repair/actions.hpp"
+#include "nvcc_guard/repair/loop.hpp"
+#include "nvcc_guard/repair/report.hpp"
+#include "nvcc_guard/repairs/registry.hpp"
+#include "nvcc_guard/repairs/warp.hpp"
 
 namespace nvcc_guard::nvrtc {
 namespace {
 
-using arch::Code;
-using policy::Severity;
-
-bool has_volta_code(std::string_view ptx) {
-  const auto code = compat::without_comments(ptx);
-  return base::any_of(base::read_table("volta_ptx"), [&](const base::Row& row) {
-    return base::any_of(base::split(row[0], " "),
-                        [&](const auto& part) { return base::contains(code, part); });
-  });
+// NVRTC gives no preprocessed text, so names are looked up in the text as it was written.
+std::string text_of(const Source& source) {
+  auto text = base::format("# 1 \"{}\"\n{}\n", source.name, source.text);
+  for (std::size_t index = 0; index < source.header_names.size(); ++index)
+    text +=
+        base::format("# 1 \"{}\"\n{}\n", source.header_names[index], source.header_texts[index]);
+  return text;
 }
 
-bool shows_maskless_code(const Outputs& outputs) {
-  if (outputs.status != kSuccess)
-    return compat::names_maskless_intrinsic(outputs.log) ||
-           base::contains(outputs.log, "without '.sync'");
-  return compat::has_maskless_opcode(outputs.ptx) &&
-         compat::has_maskless_opcode(compat::without_comments(outputs.ptx));
-}
-
-std::string without_lines(std::string_view text, std::string_view part) {
-  std::string kept;
-  while (!text.empty()) {
-    if (const auto line = base::take_line(text); !base::contains(line, part)) kept += line;
+// The repairs' arguments are spelt for gcc.
+Strings with_repairs(const Strings& given, const repair::RepairSet& repairs,
+                     const repair::RepairContext& context) {
+  const auto dialect = repair::dialect_of(repairs);
+  Strings first;
+  Strings last;
+  const auto added = repair::preprocessor_arguments(repairs, context);
+  for (auto word = added.begin(); word != added.end(); ++word) {
+    if (*word == "-include") {
+      first.push_back("--pre-include=" + *++word);
+    } else if (*word == "-idirafter") {
+      last.push_back("-I" + *++word);
+    } else {
+      first.push_back(*word);
+    }
   }
-  return kept;
+  for (auto word = given.begin(); word != given.end(); ++word) {
+    const auto name = word->substr(0, word->find('='));
+    if (dialect.empty() || (name != "-std" && name != "--std")) {
+      first.push_back(*word);
+    } else if (name == *word && word + 1 != given.end()) {
+      ++word;
+    }
+  }
+  if (!dialect.empty()) last.push_back("--std=c++" + dialect);
+  base::append(first, last);
+  return first;
 }
 
-class Mender {
+// Those of the program's folders that are a toolkit's.
+Strings toolkit_folders_among(const Strings& folders) {
+  Strings found;
+  for (const auto& folder : folders) {
+    if (!base::is_regular_file(base::join_path(folder, "driver_types.h"))) continue;
+    found.push_back(folder);
+    if (const auto cccl = base::join_path(folder, "cccl"); base::is_folder(cccl))
+      found.push_back(cccl);
+  }
+  return found;
+}
+
+class Adapter : public repair::Frontend {
  public:
-  Mender(const Program& program, const Options& options, const Surroundings& surroundings)
+  Adapter(const Program& program, const Options& options, const ProcessContext& process)
       : program_(program),
         options_(options),
-        around_(surroundings),
-        policy_(surroundings.settings.policy),
+        process_(process),
         nvrtc_(program.describe_library()),
-        choice_(choose_target(options, nvrtc_, program.gives_cubins(), surroundings.machine,
-                              policy_)) {}
+        choice_(choose_target(options, nvrtc_, program.gives_cubins(), process.machine,
+                              process.settings.policy)),
+        context_{repairs::registry(),  nvrtc_,       process.settings.policy, exec::shim_folder(),
+                 repair::Input::Nvrtc, options.given} {
+    nvrtc_.include_folders = toolkit_folders_among(options.folders);
+  }
 
-  Mended run() {
-    result_.findings = choice_.findings;
-    if (!choice_.image) return {program_.compile(options_.given), choice_.findings};
-    image_ = *choice_.image;
-    if (image_.lockstep || image_.source != image_.target.arch) {
-      build_old_warp_code();
-    } else {
-      compile(image_.target, Warps::AsGiven);
-      if (independent(image_.source) && shows_maskless_code(outputs())) build_old_warp_code();
-    }
-    if (!succeeded()) return result_;
-    mend_launch_bounds();
-    if (choice_.wants_cubin && outputs().cubin.empty()) give_ptx_for_cubin();
-    if (ldg_) tell(policy::repair_used("ldg-shim"));
-    if (const auto finding = why_it_will_not_load(image_, nvrtc_.version, around_.machine);
-        finding && !options_.gives_ir)
-      tell(*finding);
-    return result_;
+  Compiled run() {
+    if (!choice_.image)
+      return {program_.compile(options_.given), choice_.findings, {}, false, options_.given};
+    const auto outcome = repair::compile_with_repairs(*this, context_);
+    auto result = outcome.show_first_errors ? *first_ : last_;
+    auto findings = outcome.findings;
+    if (!outcome.succeeded) base::append(findings, repair::advice_for(outcome.errors));
+    for (auto& finding : findings) finding.source = program_.source.name;
+    base::append(result.findings, findings);
+    return result;
   }
 
  private:
-  enum class Warps { AsGiven, Maskless, Synchronised };
-
-  static bool independent(arch::Arch arch) {
-    return arch.capability >= arch::kIndependentScheduling;
-  }
-  Outputs& outputs() { return result_.outputs; }
-  bool succeeded() const { return result_.outputs.status == kSuccess; }
-  std::string ptx() const { return std::string(without_nulls(result_.outputs.ptx)); }
-  bool needs_cubin() const { return choice_.wants_cubin && image_.target.code == Code::Sass; }
-
-  void tell(policy::Finding finding) {
-    finding.source = program_.source.name;
-    base::add_unique(result_.findings, finding);
-  }
-
-  Strings options_for(const arch::Target& target, Warps warps) {
-    Strings added;
-    const auto include = [&](std::string_view name) {
-      const auto path = base::format("{}/nvcc_guard/{}", exec::shim_folder(), name);
-      if (!base::is_regular_file(path)) throw base::Error(path + " is missing");
-      added.push_back("--pre-include=" + path);
-      base::add_unique(result_.used, path);
+  bool compile(const repair::RepairSet& repairs, repair::Reviewer& reviewer) override {
+    const Options options(with_repairs(options_.given, repairs, context_));
+    const bool old_warps = repairs::has_warp_shim(repairs);
+    last_ = build_image({program_, options, process_, nvrtc_, choice_, old_warps});
+    last_.options = options.given;
+    if (!first_) first_ = last_;
+    const bool succeeded = last_.outputs.status == kSuccess;
+    auto diagnostics =
+        succeeded ? diag::Diagnostics{} : diag::parse(without_nulls(last_.outputs.log));
+    if (succeeded && !old_warps && is_modern() && has_maskless_ptx(last_.outputs))
+      diagnostics.push_back({.kind = diag::Kind::MasklessCode});
+    if (base::any_of(diagnostics,
+                     [](const auto& one) { return one.kind == diag::Kind::MissingHeader; }))
+      find_toolkit_headers();
+    const auto reader = [this](const std::string& /*pipeline*/) {
+      return text_of(program_.source);
     };
-    if (warps == Warps::Maskless && image_.lockstep && choice_.changed)
-      include("lockstep_target.h");
-    if (warps != Warps::AsGiven) {
-      include("warp.h");
-      added.emplace_back(warps == Warps::Maskless ? "-D__NVCC_GUARD_LOCKSTEP"
-                                                  : "-D__NVCC_GUARD_VOTE_MACROS");
-    }
-    if (ldg_) include("ldg.h");
-    const bool same_target = !choice_.changed && target == image_.target;
-    if (!same_target) added.push_back("--gpu-architecture=" + target.text());
-    base::append(added, same_target ? options_.given : options_.others);
-    return added;
+    sources_.emplace(Strings{""}, repair::Sources::Readers{reader}, context_.folders());
+    if (!diagnostics.empty()) reviewer.failed({repair::Stage::Parse, "", diagnostics}, *sources_);
+    if (diagnostics.empty()) reviewer.preprocessed(*sources_);
+    return succeeded;
   }
 
-  void compile(const arch::Target& target, Warps warps) {
-    outputs() = program_.compile(options_for(target, warps));
-    const compat::Diagnostics said(outputs().log);
-    const bool lacks_ldg = said.has_line_with("__ldg", "is undefined") ||
-                           said.has_line_with("__ldg", "no instance of");
-    if (!succeeded() && lacks_ldg && policy_.allows("ldg-shim") && !std::exchange(ldg_, true))
-      compile(target, warps);
-    // The user cannot act on a warning about a target that we chose.
-    if (choice_.changed)
-      outputs().log = without_lines(outputs().log, "nvrtc: warning: Architectures prior to");
+  repair::Sources& sources() override { return *sources_; }
+
+  // Any other image is built as old warp code from the start.
+  bool is_modern() const {
+    const auto& image = *choice_.image;
+    return !image.lockstep && image.source == image.target.arch &&
+           image.source.capability >= arch::kIndependentScheduling;
   }
 
-  const std::optional<Assembler>& assembler() {
-    if (!std::exchange(looked_for_assembler_, true))
-      assembler_ = Assembler::find(nvrtc_.version, around_.settings, around_.environment);
-    if (assembler_) base::add_unique(result_.used, assembler_->program());
-    return assembler_;
-  }
-
-  // Returns whether ptxas takes it.
-  bool assemble(const std::string& code) {
-    const auto cubin = assembler()->assemble(code, image_.target.arch, options_.for_ptxas);
-    if (cubin && needs_cubin()) outputs().cubin = cubin->bytes;
-    return cubin.has_value();
-  }
-
-  void compile_maskless() {
-    compile({Code::Ptx, image_.source},
-            independent(image_.source) ? Warps::Maskless : Warps::AsGiven);
-  }
-
-  std::string lockstep_ptx() const {
-    return independent(image_.source) ? compat::with_target(ptx(), compat::kLockstepTarget) : ptx();
-  }
-
-  void keep_lockstep(const std::string& labelled) {
-    outputs().ptx = labelled + '\0';
-    tell(compat::lockstep_kept(image_.lockstep, policy_.warp));
-  }
-
-  // A cubin for another GPU will be stored, and a relocatable one goes to a linker as a cubin.
-  bool driver_can_assemble() const {
-    const auto& driver = around_.machine.driver;
-    return driver && *driver >= nvrtc_.version && independent(image_.target.arch) &&
-           runs_here(image_.target, around_.machine) && !options_.relocatable();
-  }
-
-  bool build_lockstep_ptx() {
-    compile_maskless();
-    if (!succeeded() || has_volta_code(ptx())) return false;
-    keep_lockstep(lockstep_ptx());
-    image_.target = {Code::Ptx, image_.source};
-    return true;
-  }
-
-  void build_old_warp_code() {
-    const bool allowed = policy_.warp != policy::WarpSetting::Independent;
-    if (options_.gives_ir) return build_synchronised("LTO and OptiX code cannot ask for them");
-    if (needs_cubin() && !assembler()) {
-      if (allowed && driver_can_assemble() && build_lockstep_ptx()) return;
-      result_.lacked_assembler = true;
-      build_synchronised(
-          base::format("a cubin with them needs the ptxas of a CUDA {} toolkit, {} or later",
-                       nvrtc_.version.major, nvrtc_.version.text()));
-      // Only an edit of the PTX reaches inline assembly.
-      if (succeeded() || !shows_maskless_code(outputs())) return;
-      image_.target = {Code::Ptx, image_.source};
-    }
-    compile_maskless();
-    if (!succeeded() || (!independent(image_.source) && !needs_cubin())) return;
-    const auto labelled = lockstep_ptx();
-    if (allowed && (assembler() ? assemble(labelled) : !has_volta_code(labelled)))
-      return keep_lockstep(labelled);
-    outputs().ptx = compat::synchronise(ptx()) + '\0';
-    if (needs_cubin()) assemble(ptx());
-    tell(compat::lockstep_lost(
-        "the code also uses features that GPUs with lockstep warps never had", policy_.warp));
-  }
-
-  void build_synchronised(const std::string& reason) {
-    const bool old_gpu = !independent(image_.target.arch);
-    compile(image_.target, old_gpu ? Warps::AsGiven : Warps::Synchronised);
-    if (succeeded() && !old_gpu) tell(compat::lockstep_lost(reason, policy_.warp));
-  }
-
-  // PTX may go to any of the GPUs, so only what none of them holds is too much.
-  std::optional<arch::Limits> limits() const {
-    if (needs_cubin()) return nvrtc_.limits(image_.target.arch.capability);
-    std::optional<arch::Limits> loosest;
-    for (const auto gpu : around_.machine.gpus) {
-      const auto one = nvrtc_.limits(gpu);
-      if (!one) return std::nullopt;
-      const auto known = loosest.value_or(*one);
-      loosest = {std::max(known.threads, one->threads), std::max(known.blocks, one->blocks)};
-    }
-    return loosest;
-  }
-
-  // Returns whether the cubin now has the bounds, which must cost no spill.
-  bool clamp_in_cubin(const std::vector<compat::ExcessBound>& bounds) {
-    const auto unsafe = [&](const compat::ExcessBound& bound) {
-      return bound.blocks == 0 || (bound.calls_functions && options_.relocatable());
-    };
-    if (!needs_cubin() || policy_.launch_bounds != policy::BoundsSetting::Clamp ||
-        base::any_of(bounds, unsafe) || !assembler())
-      return false;
-    const auto cubin = assembler()->assemble(compat::with_bounds(ptx(), bounds), image_.target.arch,
-                                             options_.for_ptxas);
-    if (!cubin) return false;
-    auto spills = compat::spilled_bytes(cubin->report);
-    if (base::any_of(bounds,
-                     [&](const compat::ExcessBound& bound) { return spills[bound.kernel] > 0; }))
-      return false;
-    outputs().cubin = cubin->bytes;
-    return true;
-  }
-
-  void mend_launch_bounds() {
-    const auto held = policy_.launch_bounds == policy::BoundsSetting::Off ? std::nullopt : limits();
-    auto bounds =
-        held ? compat::find_excess_bounds(ptx(), *held) : std::vector<compat::ExcessBound>{};
-    if (bounds.empty()) return;
-    const bool clamped = clamp_in_cubin(bounds);
-    // Otherwise NVRTC's own ptxas has left them out of the cubin.
-    for (auto& bound : bounds) bound.blocks = 0;
-    if (!needs_cubin()) outputs().ptx = compat::with_bounds(ptx(), bounds) + '\0';
-    outputs().log = without_lines(outputs().log, "is out of range. .m");
-    tell(compat::bounds_changed(needs_cubin() ? image_.target.text() : "this machine's GPU",
-                                clamped));
-  }
-
-  void give_ptx_for_cubin() {
-    image_.target = {Code::Ptx, image_.source};
-    outputs().cubin = outputs().ptx;
-    tell({Severity::Note, "ptx-for-cubin",
-          base::format("NVRTC {} cannot make this cubin, so the program gets PTX in its place, "
-                       "which cuModuleLoadData takes too",
-                       nvrtc_.version.text())});
+  // The program may name the folder of a toolkit that has since been removed.
+  void find_toolkit_headers() {
+    if (!nvrtc_.include_folders.empty() || !repair::names_toolkit_folder(options_.given)) return;
+    if (const auto toolkit =
+            installed_toolkit_for(nvrtc_.version, process_.settings, process_.environment))
+      nvrtc_.include_folders = toolkit->include_folders;
   }
 
   const Program& program_;
   const Options& options_;
-  const Surroundings& around_;
-  const policy::Settings& policy_;
-  const toolkit::Toolkit nvrtc_;
+  const ProcessContext& process_;
+  toolkit::Toolkit nvrtc_;
   const TargetChoice choice_;
-  arch::Image image_;
-  bool ldg_ = false;
-  bool looked_for_assembler_ = false;
-  std::optional<Assembler> assembler_;
-  Mended result_;
+  const repair::RepairContext context_;
+  std::optional<repair::Sources> sources_;
+  std::optional<Compiled> first_;
+  Compiled last_;
 };
 
 }  // namespace
 
-Mended compile_and_mend(const Program& program, const Options& options,
-                        const Surroundings& surroundings) {
-  auto result = Mender(program, options, surroundings).run();
-  if (surroundings.settings.policy.strict) policy::make_losses_errors(result.findings);
+Compiled compile_with_repairs(const Program& program, const Options& options,
+                              const ProcessContext& process) {
+  auto result = Adapter(program, options, process).run();
+  if (process.settings.policy.strict) policy::make_losses_errors(result.findings);
   for (const auto& finding : result.findings) {
-    if (finding.severity != Severity::Error) continue;
+    if (finding.severity != policy::Severity::Error) continue;
     // The program may show only the log.
     auto& outputs = result.outputs;
     outputs.log =

@@ -1,7 +1,4 @@
-// One compile, tried again with repairs where it fails or gives code that will not load.
-//
-// The source is never changed: a repair is a target, a forced include or an edit of the PTX. So
-// logs keep their line numbers, and name expressions stay with the program.
+// The repair loop's frontend for NVRTC.
 #pragma once
 
 #include "nvcc_guard/config/settings.hpp"
@@ -11,22 +8,25 @@
 
 namespace nvcc_guard::nvrtc {
 
-struct Surroundings {
+// What all of a process's compiles share.
+struct ProcessContext {
   config::Settings settings;
   base::Environment environment;
   toolkit::Machine machine;
 };
 
-struct Mended {
+struct Compiled {
   Outputs outputs;
   policy::Findings findings{};
   // Shims and programs that the result depends on.
   Strings used{};
   // It would have been better with a ptxas, which may be there next time.
   bool lacked_assembler = false;
+  // With those of the repairs.
+  Strings options{};
 };
 
-Mended compile_and_mend(const Program& program, const Options& options,
-                        const Surroundings& surroundings);
+Compiled compile_with_repairs(const Program& program, const Options& options,
+                              const ProcessContext& process);
 
 }  // namespace nvcc_guard::nvrtc

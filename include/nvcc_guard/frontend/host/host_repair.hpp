@@ -5,38 +5,17 @@
 #include <functional>
 
 #include "nvcc_guard/exec/job.hpp"
+#include "nvcc_guard/frontend/host/host_command.hpp"
 
 namespace nvcc_guard::host {
-
-struct HostCommand {
-  struct Source {
-    // Its place among the arguments.
-    std::size_t index = 0;
-    compat::Language language = compat::Language::Cxx;
-  };
-
-  Strings arguments;
-  // The places of all inputs.
-  std::vector<std::size_t> inputs{};
-  std::vector<Source> sources{};
-  bool links = false;
-  // -E or -M.
-  bool only_preprocesses = false;
-  // What follows -o.
-  std::string output{};
-
-  // Where a source's object goes under -c.
-  std::string object_of(const Source& source) const;
-
-  // Nothing for a command that cannot be run twice, or has no input. Each @file is read in.
-  static std::optional<HostCommand> parse(Strings arguments);
-};
 
 struct HostContext {
   const toolkit::Toolkit& toolkit;
   const policy::Settings& settings;
   // For the preprocessed texts.
   std::string folder;
+  // Whether the user's own messages are in English.
+  bool in_english = true;
   // With `for_us`, the messages are to be in English.
   std::function<exec::StepResult(const Strings& arguments, bool for_us)> run;
 };

@@ -1,0 +1,20 @@
+// From diagnostics to the rules that they trigger.
+#pragma once
+
+#include "nvcc_guard/repair/hook.hpp"
+
+namespace nvcc_guard::repair {
+
+// Adds to the review the fixes that the failure calls for.
+void match_failure(const CompileFailure& failure, Review& review);
+// The same for code that compiles, and would then not do what it did.
+void match_source(Review& review);
+
+// Without a look at the source: whether a repair might answer one of these.
+bool may_match(const diag::Diagnostics& diagnostics, const RepairContext& context);
+// Whether a C file's call of that function may be one to repair. C lets it compile.
+bool may_be_removed_function(std::string_view name, const RepairContext& context);
+// Whether a rule has another library for this word of a link line.
+bool names_removed_library(std::string_view word, const Registry& registry);
+
+}  // namespace nvcc_guard::repair

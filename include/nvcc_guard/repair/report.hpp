@@ -1,0 +1,23 @@
+// What the user is told about repairs.
+#pragma once
+
+#include "nvcc_guard/repair/context.hpp"
+#include "nvcc_guard/toolkit/machine.hpp"
+
+namespace nvcc_guard::repair {
+
+policy::Findings describe(const RepairSet& repairs, const RepairContext& context);
+// Says what was tried. Empty if nothing was.
+policy::Findings describe_failure(const RepairSet& repairs, const diag::Diagnostics& errors);
+
+// The lines of the user's files that each finding is about, and what a port would write there.
+void add_places(policy::Findings& findings, const RepairSet& repairs, Sources& sources,
+                const Registry& registry);
+// What to do so that the finding goes away for good. Empty where its own message says so.
+std::string porting_hint(const policy::Finding& finding, const Registry& registry);
+
+// For errors that no repair can remove without changing results (db/advice.table).
+policy::Findings advice_for(const diag::Diagnostics& diagnostics, const arch::Images& images = {},
+                            const toolkit::Machine& machine = {});
+
+}  // namespace nvcc_guard::repair

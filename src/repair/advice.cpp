@@ -1,0 +1,110 @@
+#include "nvcc_guard/arch/catalogue.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/repair/report.hpp"
+
+namespace nvcc_guard::repair {
+namespace {
+
+using diag::Diagnostic;
+
+// The highest capability that an instruction or an undeclared name asks for; 0 if none does.
+arch::Capability capability_needed(const diag::Diagnostics& diagnostics) {
+  static const auto kFeatures = base::read_table("feature_targets");
+  std::int64_t needed = 0;
+  for (const auto& diagnostic : diagnostics) {
+    if (diagnostic.kind == diag::Kind::TargetTooLow)
+      needed = std::max(needed, base::to_integer(diagnostic.subject).value_or(0));
+    if (diagnostic.kind != diag::Kind::Undeclared) continue;
+    for (const auto& row : kFeatures) {
+      const auto is_it = [&](const std::string& name) {
+        return diagnostic.subject.empty() ? base::contains_word(diagnostic.excerpt, name)
+                                          : base::matches(name, diagnostic.subject);
+      };
+      if (base::any_of(base::split(row["names"], " "), is_it))
+        needed = std::max(needed, base::to_integer(row["capability"]).value());
+    }
+  }
+  return static_cast<arch::Capability>(std::min<std::int64_t>(needed, 9999));
+}
+
+std::string targets_too_low(const diag::Diagnostics& diagnostics, const arch::Images& images,
+                            const toolkit::Machine& machine) {
+  const auto needed = capability_needed(diagnostics);
+  arch::Images low;
+  arch::Images others;
+  for (const auto& image : images)
+    (image.source.capability < needed ? low : others).push_back(image);
+  if (low.empty()) return "";
+  const auto cause =
+      base::format("the code needs capability {} or higher, and the build asks for {}",
+                   arch::dotted(needed), arch::names(low));
+  const auto guard = base::format("put the code behind #if __CUDA_ARCH__ >= {}0", needed);
+  Strings targets;
+  for (const auto& image : others) base::add_unique(targets, image.target.text());
+  for (const auto gpu : machine.gpus) {
+    if (gpu < needed)
+      return base::format(
+          "{}; this machine's {} GPU cannot run it, so {} and give that GPU another way", cause,
+          arch::dotted(gpu), guard);
+    if (!arch::covers(others, gpu)) base::add_unique(targets, arch::dotted(gpu));
+  }
+  if (targets.empty()) targets.push_back(arch::dotted(needed) + "+PTX");
+  return base::format("{}; drop that from the targets (NVCC_GUARD_TARGETS={} needs no edit), or {}",
+                      cause, base::join(targets, ","), guard);
+}
+
+// Some instructions exist only for the `a` targets of some GPUs.
+std::string target_needs_suffix(const diag::Diagnostics& diagnostics,
+                                const toolkit::Machine& machine) {
+  for (const auto& row : base::read_table("specific_instructions")) {
+    const auto is_it = [&](const Diagnostic& one) {
+      return diag::has_parts(one.message,
+                             base::format("{}*not supported on .target", row["instruction"]));
+    };
+    if (!base::any_of(diagnostics, is_it)) continue;
+    const auto able = base::split(row["capabilities"], " ");
+    const auto local = std::find_if(machine.gpus.begin(), machine.gpus.end(),
+                                    [&](auto gpu) { return base::has(able, std::to_string(gpu)); });
+    if (local == machine.gpus.end() && !machine.gpus.empty()) {
+      return base::format(
+          "this machine's {} GPU has no {} instruction; the code needs another way for that GPU",
+          arch::dotted(machine.gpus), row["instruction"]);
+    }
+    return base::format(
+        "{0} exists only for one GPU's own target; build the file for that alone, with -gencode "
+        "arch=compute_{1}a,code=sm_{1}a",
+        row["instruction"], local == machine.gpus.end() ? able.front() : std::to_string(*local));
+  }
+  return "";
+}
+
+bool fits(const base::Row& row, const Diagnostic& diagnostic) {
+  const auto& subject = diagnostic.subject;
+  const auto is_subject = [&](const std::string& pattern) {
+    return diag::has_parts('^' + subject + '$', '^' + pattern + '$');
+  };
+  return diagnostic.severity == diag::Severity::Error &&
+         (row["kind"].empty() || row["kind"] == diag::name_of(diagnostic.kind)) &&
+         (row["subjects"].empty() || base::any_of(base::split(row["subjects"], " "), is_subject)) &&
+         diag::has_parts(diagnostic.message, row["says"]);
+}
+
+}  // namespace
+
+policy::Findings advice_for(const diag::Diagnostics& diagnostics, const arch::Images& images,
+                            const toolkit::Machine& machine) {
+  policy::Findings findings;
+  const auto add = [&](std::string_view id, std::string_view text) {
+    if (!text.empty())
+      base::add_unique(findings, {policy::Severity::Error, std::string(id), std::string(text)});
+  };
+  for (const auto& row : base::read_table("advice")) {
+    if (base::any_of(diagnostics, [&](const Diagnostic& one) { return fits(row, one); }))
+      add(row["id"], row["advice"]);
+  }
+  add("target-too-low", targets_too_low(diagnostics, images, machine));
+  add("target-needs-suffix", target_needs_suffix(diagnostics, machine));
+  return findings;
+}
+
+}  // namespace nvcc_guard::repair

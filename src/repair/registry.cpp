@@ -1,0 +1,206 @@
+#include "nvcc_guard/repair/registry.hpp"
+
+#include <toml++/toml.h>
+
+#include <array>
+#include <set>
+#include <stdexcept>
+
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/path.hpp"
+
+namespace nvcc_guard::repair {
+namespace {
+
+// For docs/repairs.md.
+constexpr std::array<std::string_view, 3> kDocumentKeys{"repairs", "toolkits", "limits"};
+// In the order of the enumerators.
+constexpr std::array<std::string_view, 5> kInputs{"c", "c++", "cuda", "nvrtc", "link"};
+constexpr std::array<std::string_view, 4> kOwners{"user", "library", "toolkit", "shim"};
+
+// A rule's keys. What it lacks is taken from its record, and {heading} from its table's row.
+class Keys {
+ public:
+  Keys(const toml::table& rule, const toml::table& record, const base::Row* row,
+       std::set<std::string, std::less<>>& read)
+      : rule_(rule), record_(record), row_(row), read_(read) {}
+
+  const toml::node* node(std::string_view key) const {
+    const auto* found = rule_.contains(key) ? rule_.get(key) : record_.get(key);
+    if (record_.contains(key) || found != nullptr) read_.emplace(key);
+    return found;
+  }
+
+  std::optional<bool> flag(std::string_view key) const {
+    return node(key) == nullptr ? std::nullopt : node(key)->value<bool>();
+  }
+
+  // A string, or a list of them.
+  Strings texts(std::string_view key) const {
+    const auto* found = node(key);
+    if (found == nullptr) return {};
+    if (!found->is_array()) return {filled_in(*found)};
+    Strings all;
+    for (const auto& item : *found->as_array()) all.push_back(filled_in(item));
+    return all;
+  }
+
+  std::string text(std::string_view key) const { return base::join(texts(key), " "); }
+  Strings words(std::string_view key) const { return base::split(text(key), " \n"); }
+
+  template <class Enum, std::size_t Size>
+  std::vector<Enum> choices(std::string_view key,
+                            const std::array<std::string_view, Size>& names) const {
+    std::vector<Enum> chosen;
+    for (const auto& word : words(key)) {
+      const auto* found = std::find(names.begin(), names.end(), word);
+      if (found == names.end()) throw std::logic_error(base::format("{} cannot be {}", key, word));
+      chosen.push_back(static_cast<Enum>(found - names.begin()));
+    }
+    return chosen;
+  }
+
+ private:
+  std::string filled_in(const toml::node& value) const {
+    auto text = value.value<std::string>().value();
+    if (row_ == nullptr || !base::contains(text, "{")) return text;
+    for (const auto heading : row_->headings())
+      text = base::replace_all(text, '{' + std::string(heading) + '}', (*row_)[heading]);
+    return text;
+  }
+
+  const toml::table& rule_;
+  const toml::table& record_;
+  const base::Row* row_;
+  std::set<std::string, std::less<>>& read_;
+};
+
+Trigger read_trigger(const Keys& keys) {
+  std::vector<diag::Kind> kinds;
+  for (const auto& word : keys.words("kinds")) kinds.push_back(diag::kind_named(word).value());
+  return {.inputs = keys.choices<Input>("inputs", kInputs),
+          .kinds = kinds,
+          .subjects = keys.words("subjects"),
+          .scopes = keys.words("scopes"),
+          .says = keys.texts("says"),
+          .excerpt = keys.texts("excerpt"),
+          .promoted = keys.flag("promoted"),
+          .on_warning = keys.flag("on_warning").value_or(false),
+          .blames = keys.choices<rewrite::Owner>("blames", kOwners),
+          .followed_by = keys.text("followed_by"),
+          .uses = keys.words("uses"),
+          .using_namespace = keys.text("using_namespace"),
+          .has_argument = keys.words("has_argument"),
+          .lacks_argument = keys.words("lacks_argument"),
+          .found_in = keys.words("found_in"),
+          .absent_from = keys.words("absent_from"),
+          .lacking = keys.flag("lacking").value_or(false),
+          .until = arch::Version::parse(keys.text("until")),
+          .on_mention = keys.flag("on_mention").value_or(false)};
+}
+
+Action read_action(const Keys& keys) {
+  return {.shim = keys.text("shim"),
+          .after = keys.text("after"),
+          .include = keys.text("include"),
+          .shim_includes = keys.flag("shim_includes").value_or(false),
+          .arguments = keys.texts("arguments"),
+          .host_arguments = keys.texts("host_arguments"),
+          .dialect = keys.text("dialect"),
+          .replacement = keys.text("replacement"),
+          .libraries = keys.node("libraries") == nullptr ? std::nullopt
+                                                         : std::optional(keys.words("libraries")),
+          .redirects = keys.words("redirects")};
+}
+
+class RecordReader {
+ public:
+  RecordReader(Repair& repair, std::string_view text)
+      : repair_(repair), record_(toml::parse(text)) {}
+
+  void read(std::span<const NamedHook> hooks) {
+    const Keys keys(record_, record_, nullptr, read_);
+    repair_.setting = keys.text("setting");
+    repair_.in_probes = keys.flag("in_probes").value_or(false);
+    repair_.changes_command = keys.flag("changes_command").value_or(false);
+    repair_.modern = keys.text("modern");
+    for (const auto& hook : hooks) {
+      if (hook.name == keys.text("hook")) repair_.hook = &hook.get();
+    }
+    if (const auto words = keys.texts("if_link_fails"); !words.empty())
+      repair_.if_link_fails = {policy::Severity::Error, words.front(), words.back()};
+    if (const auto* spellings = keys.node("spellings")) read_spellings(*spellings->as_table());
+    if (const auto* rules = keys.node("rule")) {
+      for (const auto& rule : *rules->as_array()) read_rules(*rule.as_table());
+    }
+    if (record_.contains("hook") && repair_.hook == nullptr)
+      throw std::logic_error("its hook is missing");
+    refuse_unread_keys(record_);
+  }
+
+ private:
+  void read_spellings(const toml::table& table) {
+    for (const auto& [words, modern] : table) {
+      for (const auto& word : base::split(words.str(), " "))
+        repair_.spellings[word] = modern.value<std::string>().value();
+    }
+  }
+
+  void read_rules(const toml::table& rule) {
+    const auto add = [&](const base::Row* row) {
+      const Keys keys(rule, record_, row, read_);
+      repair_.rules.push_back({&repair_, 0, read_trigger(keys), read_action(keys),
+                               keys.text("message"), keys.text("version")});
+    };
+    const auto table = Keys(rule, rule, nullptr, read_).text("table");
+    if (table.empty()) add(nullptr);
+    for (const auto& row : table.empty() ? std::vector<base::Row>{} : base::read_table(table))
+      add(&row);
+    refuse_unread_keys(rule);
+  }
+
+  void refuse_unread_keys(const toml::table& table) const {
+    for (const auto& [key, value] : table) {
+      if (!read_.contains(key.str()) && !base::has(kDocumentKeys, key.str()))
+        throw std::logic_error(base::format("there is no key {}", key.str()));
+    }
+  }
+
+  Repair& repair_;
+  toml::table record_;
+  std::set<std::string, std::less<>> read_;
+};
+
+}  // namespace
+
+policy::Finding Repair::note(std::string_view words, std::string_view subject) const {
+  return {policy::Severity::Note,
+          name,
+          base::format("{}; NVCC_GUARD_SKIP={} turns this off", words, name),
+          false,
+          "",
+          std::string(subject)};
+}
+
+Registry::Registry(std::span<const base::EmbeddedFile> records, std::span<const NamedHook> hooks) {
+  std::size_t index = 0;
+  for (const auto& record : records) {
+    auto& repair = repairs_.emplace_back();
+    repair.name = base::stem(record.name);
+    try {
+      RecordReader(repair, record.text).read(hooks);
+    } catch (const std::exception& error) {
+      throw std::logic_error(base::format("{}: {}", record.name, error.what()));
+    }
+    for (auto& rule : repair.rules) rule.index = index++;
+  }
+}
+
+const Repair* Registry::find(std::string_view name) const {
+  for (const auto& repair : repairs_) {
+    if (repair.name == name) return &repair;
+  }
+  return nullptr;
+}
+
+}  // namespace nvcc_guard::repair

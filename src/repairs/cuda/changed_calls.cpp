@@ -1,0 +1,182 @@
+// Calls whose parameters differ between toolkits.
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/repair/hook.hpp"
+#include "nvcc_guard/rewrite/names.hpp"
+
+namespace nvcc_guard::repairs {
+namespace {
+
+using repair::kShimPrefix;
+using rewrite::Tokens;
+
+// A name as the toolkit's macros leave it: cuMemAdvise_v2_ptsz.
+struct Spelling {
+  std::string_view function;
+  std::string_view stream_suffix;
+
+  explicit Spelling(std::string_view name) : function(name) {
+    if (function.ends_with("_ptsz")) stream_suffix = "_ptsz";
+    function = function.substr(0, function.find('_'));
+  }
+};
+
+// Of db/changed_calls.table, for the call that begins at this token. Null if it needs none.
+const base::Row* row_for(const Tokens& tokens, std::size_t name, arch::Version version) {
+  static const auto kRows = base::read_table("changed_calls");
+  const Spelling spelling(tokens[name]);
+  for (const auto& row : kRows) {
+    if (row["function"] != spelling.function || version < *arch::Version::parse(row["from"]))
+      continue;
+    if (!row["until"].empty() && version >= *arch::Version::parse(row["until"])) continue;
+    if (std::to_string(tokens.separators(name + 1).size() - 1) == row["arguments"]) return &row;
+  }
+  return nullptr;
+}
+
+// C has no overloads, and its builtins can tell a struct from a number.
+std::pair<std::string, std::string> conversion(std::string_view name, repair::Input input) {
+  if (input != repair::Input::C) return {base::format("{}{}(", kShimPrefix, name), ")"};
+  return {
+      "__extension__({__auto_type __given=(",
+      base::format(");__builtin_choose_expr(__builtin_classify_type(__given)==12,{0}{1}_of_struct,"
+                   "{0}{1}_of_number)(__given);}})",
+                   kShimPrefix, name)};
+}
+
+// The text between two arguments takes the place of the comma or bracket that is there.
+void apply_pattern(const Tokens& tokens, std::size_t name, rewrite::Edits& edits,
+                   std::string_view pattern, repair::Input input) {
+  auto text = base::replace_all(pattern, "$0", tokens[name]);
+  text = base::replace_all(text, "$s", Spelling(tokens[name]).stream_suffix);
+  text = base::replace_all(text, "@", kShimPrefix);
+  std::string_view rest = text;
+  std::string closing;
+  edits.replace(tokens[name], "");
+  for (const auto separator : tokens.separators(name + 1)) {
+    const auto argument = std::min(rest.find('$'), rest.size());
+    auto between = std::exchange(closing, "").append(rest.substr(0, argument));
+    rest.remove_prefix(std::min(argument + 2, rest.size()));
+    if (rest.starts_with(':')) {
+      const auto end = rest.find_first_of(",)");
+      const auto [opening, ending] = conversion(rest.substr(1, end - 1), input);
+      between += opening;
+      closing = ending;
+      rest.remove_prefix(end);
+    }
+    edits.replace(tokens[separator], between);
+  }
+}
+
+// With its types named, make_pair took const references, and now takes rvalues. Each argument is
+// copied to its type, which leaves the pair's type and a valid call's meaning as they are.
+void copy_arguments(const Tokens& tokens, std::size_t name, rewrite::Edits& edits) {
+  const auto open = rewrite::arguments_of(tokens, name);
+  const auto separators = tokens.separators(open);
+  for (std::size_t index = 0; index + 1 < separators.size(); ++index) {
+    if (tokens[separators[index + 1] - 1] == "...") return;
+    edits.insert_after(
+        tokens[separators[index]],
+        base::format("{}copy<{}, {} >(", kShimPrefix, index, tokens.spelling(name + 2, open - 1)));
+    edits.insert_before(tokens[separators[index + 1]], ")");
+  }
+}
+
+// CUB's device-wide algorithms ended with a bool that made them synchronise and print. Returns the
+// comma before one.
+std::size_t debug_argument(const Tokens& tokens, std::size_t name) {
+  const auto separators = tokens.separators(rewrite::arguments_of(tokens, name));
+  if (separators.size() < 7) return Tokens::kNone;
+  const auto comma = separators[separators.size() - 2];
+  const auto last = tokens[comma + 1];
+  const bool is_flag =
+      last == "true" || last == "false" || base::contains(base::lower(last), "debug");
+  return is_flag && comma + 2 == separators.back() ? comma : Tokens::kNone;
+}
+
+bool is_cubs_algorithm(const repair::Match& match, std::size_t name) {
+  const auto& tokens = match.tokens();
+  const auto type = name - 2;
+  if (tokens[name - 1] != "::" || !tokens[type].starts_with("Device")) return false;
+  const bool in_cub =
+      rewrite::qualifier_of(tokens, type) == "cub" ||
+      (rewrite::uses_namespace(tokens, "cub") && rewrite::means_nothing_own(tokens, type));
+  return in_cub && match.source().toolkit_has(tokens[type]);
+}
+
+// The record tells the three kinds apart by the shims that they need.
+enum class Change { Parameters, NamedTypes, DebugFlag };
+
+Change change_of(const repair::Rule& rule) {
+  if (rule.action.shim.empty()) return Change::DebugFlag;
+  return rule.action.after.empty() ? Change::NamedTypes : Change::Parameters;
+}
+
+class ChangedCalls : public repair::Hook {
+  void match(const repair::Match& match) const override {
+    const auto& tokens = match.tokens();
+    for (const auto at :
+         rewrite::calls_on_line(tokens, match.diagnostic.file, match.diagnostic.line)) {
+      if ((match.name.empty() || tokens[at] == match.name) && !rewrite::is_member(tokens, at))
+        match_call(match, at);
+    }
+  }
+
+  static void match_call(const repair::Match& match, std::size_t at) {
+    const auto& tokens = match.tokens();
+    const auto add = [&](const std::string& subject, std::string_view version) {
+      match.review.add({&match.rule, subject, std::string(version), tokens.site_of(at)});
+    };
+    const auto qualifier = rewrite::qualifier_of(tokens, at);
+    const auto change = change_of(match.rule);
+    if (change == Change::DebugFlag && is_cubs_algorithm(match, at) &&
+        debug_argument(tokens, at) != Tokens::kNone)
+      add(base::format("cub::{}::{}", tokens[at - 2], tokens[at]), "");
+    if (change == Change::NamedTypes && tokens[at + 1] == "<" &&
+        (qualifier == match.scope || rewrite::means_nothing_own(tokens, at)))
+      add(match.subject(), "");
+    const bool of_runtime = tokens[at].starts_with("cuda");
+    if (change != Change::Parameters || of_runtime == (match.rule.action.after == "cuda.h")) return;
+    const auto* row = row_for(tokens, at, match.context().toolkit.version);
+    if (row == nullptr || (!qualifier.empty() && qualifier != "::")) return;
+    if (rewrite::means_nothing_own(tokens, at) || is_declared_by_toolkit(match))
+      return add(std::string((*row)["function"]), (*row)["changed"]);
+    if (rewrite::is_declaration(tokens, at)) return;
+    match.refuse(
+        base::format("the parameters of {0} changed in CUDA {1}, and the program has a {0} of its "
+                     "own; if the toolkit's is meant, write ::{0}",
+                     (*row)["function"], (*row)["changed"]));
+  }
+
+  // The compiler's notes name the function that it has tried.
+  static bool is_declared_by_toolkit(const repair::Match& match) {
+    const auto& related = match.diagnostic.related;
+    const auto owner_is = [&](rewrite::Owner owner) {
+      return base::any_of(related, [&](const diag::Location& place) {
+        return match.source().owner_of(place.file) == owner;
+      });
+    };
+    return match.uses().size() == 1 && owner_is(rewrite::Owner::Toolkit) &&
+           !owner_is(rewrite::Owner::User);
+  }
+
+  void edit_site(const repair::Fix& fix, const Tokens& tokens, std::size_t at,
+                 rewrite::Edits& edits, const repair::RepairContext& context) const override {
+    const auto change = change_of(*fix.rule);
+    if (change == Change::NamedTypes) copy_arguments(tokens, at, edits);
+    if (const auto comma = change == Change::DebugFlag ? debug_argument(tokens, at) : Tokens::kNone;
+        comma != Tokens::kNone)
+      edits.erase(tokens, comma, comma + 1);
+    if (const auto* row =
+            change == Change::Parameters ? row_for(tokens, at, context.toolkit.version) : nullptr)
+      apply_pattern(tokens, at, edits, (*row)["becomes"], context.input);
+  }
+};
+
+}  // namespace
+
+const repair::Hook& changed_calls_hook() {
+  static const ChangedCalls kHook;
+  return kHook;
+}
+
+}  // namespace nvcc_guard::repairs

@@ -1,0 +1,154 @@
+#include "nvcc_guard/rewrite/source.hpp"
+
+#include <array>
+
+#include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/rewrite/edits.hpp"
+
+namespace nvcc_guard::rewrite {
+namespace {
+
+constexpr std::string_view kMark = "?nvcc-guard-";
+constexpr std::array<std::string_view, 4> kStandardFolders{"/c++/", "/bits/", "/MSVC/",
+                                                           "/Windows Kits/"};
+
+bool is_inside_any(std::string_view path, const Strings& folders) {
+  return base::any_of(folders, [&](const auto& folder) { return base::is_inside(path, folder); });
+}
+
+std::string marker_for(const plan::Region& region, std::int64_t line, std::string_view mark) {
+  const auto name = base::replace_all(base::replace_all(region.file, "\\", "\\\\"), "\"", "\\\"");
+  const bool by_cl = region.marker.starts_with("#line");
+  return base::format("\n{} {} \"{}{}\"{}\n", by_cl ? "#line" : "#", line, name, mark,
+                      region.system_header && !by_cl ? " 3" : "");
+}
+
+}  // namespace
+
+Source::Source(std::string text, Folders folders)
+    : text_(std::move(text)), folders_(std::move(folders)), regions_(plan::regions_of(text_)) {
+  // A build may name another toolkit's headers. A project may have a header of the same name.
+  for (auto& region : regions_) {
+    take_mark(region.file);
+    const auto name = base::file_name(region.file);
+    if (!region.opened || (name != "cuda_runtime_api.h" && name != "cuda.h")) continue;
+    const std::string folder(base::folder_of(region.file));
+    if (base::is_regular_file(base::join_path(folder, "driver_types.h")))
+      base::add_unique(folders_.toolkit, folder);
+  }
+  // gcc names system headers by their real paths, where those are shorter.
+  for (const auto& folder : Strings(folders_.toolkit))
+    base::add_unique(folders_.toolkit, base::real_path(folder).value_or(folder));
+  // Later regions of a file are also flagged where a system header's macro is expanded.
+  for (const auto& region : regions_) {
+    if (!owners_.contains(region.file))
+      owners_[region.file] = find_owner(region.file, region.system_header);
+  }
+}
+
+Owner Source::find_owner(const std::string& file, bool system_header) const {
+  if (base::is_inside(file, folders_.shims)) return Owner::Shim;
+  if (is_inside_any(file, folders_.toolkit)) return Owner::Toolkit;
+  const std::string folder(base::folder_of(file));
+  const auto [entry, is_new] = toolkit_folders_.try_emplace(folder);
+  if (is_new)
+    entry->second =
+        is_inside_any(base::real_path(folder).value_or(folder) + "/.", folders_.toolkit);
+  if (entry->second) return Owner::Toolkit;
+  return system_header ? Owner::Library : Owner::User;
+}
+
+Owner Source::owner_of(const std::string& file) const {
+  if (const auto known = owners_.find(file); known != owners_.end()) return known->second;
+  return owners_[file] = find_owner(file, false);
+}
+
+const Tokens& Source::program() const {
+  const auto chosen = [&](const plan::Region& region) {
+    const auto in = [&](std::string_view folder) { return base::contains(region.file, folder); };
+    const auto owner = owner_of(region.file);
+    return owner == Owner::User || (owner == Owner::Library && !base::any_of(kStandardFolders, in));
+  };
+  if (!program_) program_.emplace(regions_, chosen);
+  return *program_;
+}
+
+Tokens Source::tokens_of(Owner owner) const {
+  return {regions_, [&](const plan::Region& region) { return owner_of(region.file) == owner; }};
+}
+
+bool Source::uses_toolkit(std::string_view part) const {
+  return base::any_of(regions_, [&](const plan::Region& region) {
+    return base::contains(region.file, part) && owner_of(region.file) == Owner::Toolkit;
+  });
+}
+
+Strings Source::toolkit_names(std::string_view start) const {
+  Strings names;
+  for (const auto& region : regions_) {
+    const auto text = owner_of(region.file) == Owner::Toolkit ? region.text : "";
+    for (auto at = base::find(text, start); at != kNotFound; at = base::find(text, start, at + 1)) {
+      if (at == 0 || !base::is_identifier_char(text[at - 1]))
+        base::add_unique(names, std::string(base::leading_word(text.substr(at))));
+    }
+  }
+  return names;
+}
+
+bool Source::toolkit_has(std::string_view name) const {
+  return base::any_of(regions_, [&](const plan::Region& region) {
+    return owner_of(region.file) == Owner::Toolkit && base::contains_word(region.text, name);
+  });
+}
+
+std::pair<std::size_t, std::size_t> Source::extent(
+    const std::function<bool(const std::string&)>& is_wanted) const {
+  std::size_t first = 0;
+  while (first < regions_.size() && !(regions_[first].opened && is_wanted(regions_[first].file)))
+    ++first;
+  auto end = std::min(first + 1, regions_.size());
+  for (int depth = 1; end < regions_.size(); ++end) {
+    depth += static_cast<int>(regions_[end].opened) - regions_[end].closed;
+    if (depth <= 0) break;
+  }
+  return {first, end};
+}
+
+std::string with_marked_sites(const Source& source, const std::vector<Site>& sites) {
+  const auto& tokens = source.program();
+  Edits edits(source.text());
+  for (const auto& site : sites) {
+    const auto at = tokens.find(site);
+    if (at == Tokens::kNone) continue;
+    // gcc blames the operator before a member's name.
+    const auto before = tokens[at - 1];
+    const auto first = before == "." || before == "->" || before == "::" ? at - 1 : at;
+    edits.insert_before(tokens[first], marker_for(tokens.region(at), site.line,
+                                                  base::format("{}{}", kMark, site.ordinal)));
+    edits.insert_after(tokens[at], marker_for(tokens.region(at), site.line, ""));
+  }
+  return edits.applied();
+}
+
+std::optional<std::size_t> take_mark(std::string& file) {
+  const auto at = file.rfind(kMark);
+  const auto ordinal =
+      at == kNotFound ? std::nullopt : base::to_integer(file.substr(at + kMark.size()));
+  if (!ordinal) return std::nullopt;
+  file.erase(at);
+  return static_cast<std::size_t>(*ordinal);
+}
+
+std::string without_marks(std::string_view output) {
+  std::string result;
+  for (auto at = output.find(kMark); at != kNotFound; at = output.find(kMark)) {
+    result += output.substr(0, at);
+    output.remove_prefix(at + kMark.size());
+    output.remove_prefix(base::leading_word(output).size());
+  }
+  return result.append(output);
+}
+
+}  // namespace nvcc_guard::rewrite

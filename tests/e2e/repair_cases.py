@@ -1,0 +1,63 @@
+"""The files of tests/repairs, which docs/contributing.md describes, and how each is built."""
+
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+from workspace import GUARD, ROOT, toolkit
+
+CASES = {
+    file.stem: tomllib.loads(file.read_text())
+    for file in sorted((ROOT / "tests/repairs").glob("*.toml"))
+}
+
+
+def ptx_functions(text):
+    """Labels and local names are numbered by the function's place in the file."""
+    text = re.sub(r"(\$L__BB|__local_depot|\$L__tmp|callseq )\d+|//.*", "", text)
+    return dict(
+        re.findall(r"\.(?:entry|func) (?:\(.*?\)\s*)?(\w+)\(([^;]*?\n\{.*?\n\})", text, re.S)
+    )
+
+
+def machine_functions(listing):
+    listing = re.sub(r"(?:0x)?[0-9a-f]+(?=\(%rip\))|\.(?:LC|LFB|rodata\S*)\d*", "", listing)
+    return dict(re.findall(r"^<(\w+)>:\n(.*?)\n\n", listing + "\n", re.S | re.M))
+
+
+class Build:
+    """Some parts of one case, in one file."""
+
+    def __init__(self, workspace, case, *parts):
+        self.workspace = workspace.use(toolkit(case.get("toolkit", "13.0")))
+        if "needs" in case:
+            workspace.need_header(case["needs"])
+        for name, text in case.get("files", {}).items():
+            workspace.write(name, text)
+        self.file = case.get("file", "a.cu")
+        self.route = case.get("route", "ptx" if self.file == "a.cu" else "object")
+        self.text = case.get("head", "") + "".join(part.get("source", "") for part in parts)
+        self.flags = [w for part in (case, *parts) for w in shlex.split(part.get("flags", ""))]
+
+    def run(self, guarded, **options):
+        work = self.workspace
+        work.write(self.file, self.text)
+        phase = {"ptx": ["-ptx"], "link": [], "gcc-link": []}.get(self.route, ["-c"])
+        words = [*phase, self.file, *self.flags, "-o", "out"]
+        if self.route == "gcc-link":
+            words.append(f"-L{Path(work.real_nvcc).resolve().parents[1]}/lib64")
+        if self.route.startswith("gcc"):
+            return work.run(*[GUARD, "run"] * guarded, "gcc", *words, **options)
+        if self.route == "object":
+            words += ["-Xcompiler", "-ffunction-sections"]
+        return (work.guard if guarded else work.nvcc)(*words, **options)
+
+    def functions(self):
+        """The instructions of each, from the last run."""
+        if self.route == "ptx":
+            return ptx_functions(self.workspace.text("out"))
+        dump = ["objdump", "-dr", "--no-addresses", "--no-show-raw-insn", "out"]
+        found = machine_functions(self.workspace.run(*dump).stdout)
+        # The rest is the C library's, or written by nvcc.
+        return {name: code for name, code in found.items() if re.match(r"_Z(?!L|\d+__)", name)}
