@@ -92,6 +92,11 @@ bool fits_source(const Match& match) {
   const auto is_used = [&](const std::string& part) {
     return match.context().input == Input::Nvrtc || match.source().uses_toolkit(part);
   };
+  const auto is_own_twin = [&](const Diagnostic& other) {
+    return other.option == match.diagnostic.option &&
+           match.source().owner_of(other.file) != rewrite::Owner::Toolkit;
+  };
+  if (trigger.unless_own && base::any_of(match.failure.diagnostics, is_own_twin)) return false;
   return !(trigger.lacking && match.source().toolkit_has(match.name)) &&
          none_or_any(trigger.blames, owns) && none_or_any(trigger.uses, is_used) &&
          (trigger.using_namespace.empty() ||

@@ -86,6 +86,7 @@ Trigger read_trigger(const Keys& keys) {
           .excerpt = keys.texts("excerpt"),
           .promoted = keys.flag("promoted"),
           .on_warning = keys.flag("on_warning").value_or(false),
+          .unless_own = keys.flag("unless_own").value_or(false),
           .blames = keys.choices<rewrite::Owner>("blames", kOwners),
           .followed_by = keys.text("followed_by"),
           .uses = keys.words("uses"),

@@ -135,12 +135,11 @@ def test_text_is_converted_once(host):
     [
         "[[deprecated]] int mine();\nint f() { return mine(); }\n",
         "int f(int x) { if (x) return 1; }\n",
-        "#warning own\n",
         "int f(int x) { return x == x; }\n",
     ],
 )
 def test_own_errors_stay_errors_under_werror(host, compiler, own):
-    host.write("a.cpp", RUNTIME + "#include <device_functions.h>\ndouble4 wide;\n" + OLD + own)
+    host.write("a.cpp", RUNTIME + "#include <host_defines.h>\ndouble4 wide;\n" + OLD + own)
     done = host.guard(
         "run", need(compiler), "-Wall", "-Werror", host.include, "-c", "a.cpp", ok=False
     )
@@ -156,6 +155,12 @@ def test_a_warning_that_a_macro_keeps_away_stays_away(host, compiler):
         + "#define SAME(a, b) ((a) == (b))\nint f(int x) { if SAME(x, x) return 1; return 0; }\n",
     )
     host.guard("run", need(compiler), "-Wall", "-Werror", host.include, "-c", "a.cpp")
+
+
+def test_an_own_warning_directive_stays_an_error(host):
+    host.write("a.cpp", RUNTIME + "#include <host_defines.h>\n#warning own\n")
+    done = host.guard("run", "g++", "-Werror", host.include, "-c", "a.cpp", ok=False)
+    assert "error: #warning own" in done.stderr
 
 
 def test_a_cuda_files_own_host_warnings_stay_errors(work):

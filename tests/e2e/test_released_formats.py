@@ -57,9 +57,6 @@ def test_index_counters_and_history(upgraded):
     assert_holds(upgraded.stats(), saved("stats") | {"dir": str(upgraded.state)})
     report = saved("report")
     del report["unix_time"]
-    for repair in report["repairs"]:
-        # It is worded by the release that reads the history.
-        repair.pop("hint", None)
     assert_holds(json.loads(upgraded.guard("report", "--json").stdout), report)
 
 

@@ -33,6 +33,8 @@ struct Trigger {
   // Set where it matters whether the diagnostic is a warning that the command makes an error.
   std::optional<bool> promoted;
   bool on_warning = false;
+  // The same warning must not be given for the program's own code too.
+  bool unless_own = false;
   std::vector<rewrite::Owner> blames;
   std::string followed_by;
   // Parts of the paths of the toolkit's headers, one of which the source must include.

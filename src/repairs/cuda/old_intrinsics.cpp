@@ -22,6 +22,8 @@ struct OwnOverloads {
   bool take_integers = false;
   // One for a vector of floats calls the name again, for each of its parts.
   bool extend = false;
+  // The numbers of brackets and commas in the calls that they take.
+  std::set<std::size_t> arities;
 
   OwnOverloads(const Tokens& tokens, std::string_view name) {
     for (const auto at : rewrite::declarations_of(tokens, name)) {
@@ -39,9 +41,12 @@ struct OwnOverloads {
     auto first = at;
     while (first > 0 && tokens[first - 1].find_first_of(";{}") != 0) --first;
     compete = compete || close == Tokens::kNone || tokens[first] == "template" || close == at + 2;
+    auto count = tokens.separators(at + 1).size();
+    arities.insert(count);
     bool of_integers = false;
     for (auto word = at + 2; word < close && close != Tokens::kNone; ++word) {
       const auto type = tokens[word].substr(0, tokens[word].find_last_not_of("1234") + 1);
+      if (type == "=") arities.insert(--count);
       const bool is_vector = type != tokens[word];
       of_integers = of_integers || base::has(kIntegers, type);
       take_integers = take_integers || (base::has(kIntegers, type) && !is_vector);
@@ -60,8 +65,7 @@ struct OwnOverloads {
     if (!tokens.is_name(word) || tokens[word + 1].find_first_of(",)=") == 0) return false;
     return tokens[word].ends_with("_t") ||
            base::any_of(rewrite::declarations_of(tokens, tokens[word]), [&](std::size_t at) {
-             return tokens[at - 1] != "struct" && tokens[at - 1] != "class" &&
-                    tokens[at - 1] != "}";
+             return tokens[at - 1] == "using" || (tokens[at + 1] == ";" && tokens[at - 1] != "}");
            });
   }
 };
@@ -78,15 +82,18 @@ class OldIntrinsics : public repair::Hook {
       return rewrite::is_member(tokens, at) || rewrite::is_declaration(tokens, at) ||
              rewrite::qualifier_of(tokens, at).size() > 2;
     });
-    const bool missed = match.diagnostic.kind == diag::Kind::Undeclared;
-    if (missed && match.context().input == repair::Input::Nvrtc) {
+    // An error that names no function may be about another call on the line.
+    if (match.diagnostic.kind == diag::Kind::BadCall && match.diagnostic.subject.empty())
+      std::erase_if(calls, [&](std::size_t at) {
+        return own.arities.contains(tokens.separators(at + 1).size());
+      });
+    if (calls.empty()) return;
+    if (match.context().input == repair::Input::Nvrtc) {
       match.refuse(
           base::format("{0} was removed in {1}, and the program has a {0} of its own; write the "
                        "toolkit's with leading underscores",
                        match.name, match.rule.version));
-    } else if (const auto call =
-                   missed && !calls.empty() ? match.blamed_among(calls) : Tokens::kNone;
-               call != Tokens::kNone) {
+    } else if (const auto call = match.blamed_among(calls); call != Tokens::kNone) {
       match.add_at(call, "__nvcc_guard_intrinsics::" + match.name);
     }
   }

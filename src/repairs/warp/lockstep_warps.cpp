@@ -2,7 +2,6 @@
 // template that is never used from one that is, so the choice follows from a failure.
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/repairs/warp.hpp"
-#include "nvcc_guard/rewrite/names.hpp"
 #include "steps.hpp"
 
 namespace nvcc_guard::repairs {
@@ -25,10 +24,13 @@ std::vector<plan::Pipeline> pipelines_of(const repair::RepairContext& context) {
   return context.unit == nullptr ? std::vector<plan::Pipeline>{} : context.unit->pipelines;
 }
 
-Strings intrinsics() {
-  Strings names;
-  for (const auto& row : base::read_table("warp_intrinsics")) names.emplace_back(row["name"]);
-  return names;
+const Strings& intrinsics() {
+  static const auto kNames = [] {
+    Strings names;
+    for (const auto& row : base::read_table("warp_intrinsics")) names.emplace_back(row["name"]);
+    return names;
+  }();
+  return kNames;
 }
 
 // The program may have an `any` or an `all` of its own.
@@ -63,8 +65,7 @@ class LockstepWarps : public repair::Hook {
     if (match.failure.stage != repair::Stage::Parse ||
         (!caught && !names_intrinsic(match.diagnostic)))
       return;
-    if (!match.name.starts_with("__") && base::has(intrinsics(), match.name))
-      review.add({&rule, "", match.name});
+
     if (!caught && has_warp_shim(review.known)) return;
     review.add({&rule});
     for (const auto& pipeline : pipelines_of(review.context)) {
@@ -112,52 +113,28 @@ class LockstepWarps : public repair::Hook {
     plan_warp_modes(unit, use.all, use.context);
   }
 
-  // The toolkit's intrinsics get other names, to make way for the shim's. So do those of the shim
-  // that would only compete with the program's own.
-  void edit_text(const repair::Use& use, const rewrite::Source& source,
+  // The toolkit's intrinsics get other names, to make way for the shim's.
+  void edit_text(const repair::Use& /*use*/, const rewrite::Source& source,
                  rewrite::Edits& edits) const override {
     static const auto kHeaders = base::read_table("warp_headers");
-    const auto all = intrinsics();
-    const auto unwanted = unwanted_names(use, source);
     for (const auto& region : source.regions()) {
-      const auto name = base::file_name(region.file);
       const auto is_header = [&](const base::Row& row) {
-        return base::matches(row["header"], name);
+        return base::matches(row["header"], base::file_name(region.file));
       };
       if (base::any_of(kHeaders, is_header) &&
           source.owner_of(region.file) == rewrite::Owner::Toolkit)
-        rename(region.text, all, "(", edits);
-      if (name == "warp.h" && source.owner_of(region.file) == rewrite::Owner::Shim)
-        rename(region.text, unwanted, ")(", edits);
+        rename(region.text, edits);
     }
   }
 
-  static Strings unwanted_names(const repair::Use& use, const rewrite::Source& source) {
-    // For a retired target, the toolkit had them all.
-    if (base::any_of(pipelines_of(use.context),
-                     [](const plan::Pipeline& one) { return one.lockstep; }))
-      return {};
-    const auto& tokens = source.program();
-    auto names = intrinsics();
-    std::erase_if(names, [&](const std::string& name) {
-      return name.starts_with("__") ||
-             base::any_of(use.fixes, [&](const repair::Fix* fix) { return fix->value == name; }) ||
-             !base::any_of(rewrite::declarations_of(tokens, name),
-                           [&](std::size_t at) { return rewrite::is_global(tokens, at); });
-    });
-    return names;
-  }
-
-  static void rename(std::string_view text, const Strings& names, std::string_view following,
-                     rewrite::Edits& edits) {
-    for (const auto& name : names) {
+  static void rename(std::string_view text, rewrite::Edits& edits) {
+    for (const auto& name : intrinsics()) {
       for (auto at = base::find_word(text, name); at != kNotFound;
            at = base::find_word(text, name, at + 1)) {
         // Not in a message, nor in an opcode such as vote.any.
         const auto next = base::trim(text.substr(at + name.size(), 8));
-        if (next.starts_with(following) && (at == 0 || text[at - 1] != '"'))
-          edits.insert_before(text.substr(at),
-                              following == "(" ? "__nvcc_guard_toolkit_" : "__nvcc_guard_hidden_");
+        if (next.starts_with('(') && (at == 0 || text[at - 1] != '"'))
+          edits.insert_before(text.substr(at), "__nvcc_guard_toolkit_");
       }
     }
   }
