@@ -27,7 +27,7 @@ std::string quotation(std::string_view source, const std::string& quoted,
 bool is_verdict(std::string_view output) {
   return !base::contains(output, "catastrophic error") &&
          base::any_of(kVerdicts,
-                      [&](std::string_view text) { return base::contains(output, text); });
+                      [&](std::string_view part) { return base::contains(output, part); });
 }
 
 bool rejects_option(std::string_view output) { return base::contains(output, "Unknown option"); }

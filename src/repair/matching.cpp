@@ -109,7 +109,10 @@ bool fits_source(const Match& match) {
 bool fits_scope(Match& match) {
   const auto& scopes = match.rule.trigger.scopes;
   if (scopes.empty()) return match.scope.empty() || match.scope == "::";
-  for (const auto& scope : match.scope.empty() ? scopes : Strings{}) {
+  // The program's directives come after the toolkit's headers.
+  const bool may_be_used = match.scope.empty() && match.source().owner_of(match.diagnostic.file) <=
+                                                      rewrite::Owner::Library;
+  for (const auto& scope : may_be_used ? scopes : Strings{}) {
     if (rewrite::uses_namespace(match.tokens(), scope)) match.scope = scope;
   }
   if (!base::has(scopes, match.scope)) return false;

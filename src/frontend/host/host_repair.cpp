@@ -71,7 +71,7 @@ class CommandRepair {
 
   StepResult run(StepResult result) {
     result = repair_sources(std::move(result));
-    if (command_.links && !result.status.ok() && may_link_) result = repair_link(std::move(result));
+    if (command_.links && !result.status.ok() && may_link_) result = repair_link(result);
     result.inputs += inputs_;
     if (!result.status.ok()) {
       base::append(errors_, diag::parse(result.transcript.errors));
@@ -170,7 +170,7 @@ class CommandRepair {
     return words;
   }
 
-  StepResult repair_link(StepResult first) {
+  StepResult repair_link(const StepResult& first) {
     const auto context = context_for(Input::Link);
     Linker linker(first, host_, context);
     const auto outcome = repair::compile_with_repairs(linker, context);

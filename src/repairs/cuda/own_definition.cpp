@@ -116,7 +116,7 @@ class OwnDefinition : public repair::Hook {
         finder.read(region.text);
     }
     for (const char* start : finder.starts())
-      edits.insert_before({start, 0}, "template <class...> ");
+      edits.insert_before(std::string_view(start, 1), "template <class...> ");
   }
 };
 
