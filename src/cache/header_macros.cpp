@@ -42,7 +42,7 @@ std::optional<Strings> HeaderMacros::meanings_of(const std::string& token, Strin
 }
 
 std::optional<Strings> HeaderMacros::expand(std::string_view text, const Strings& active) const {
-  // An empty one may be -DNAME, which is 1, or go on after a comment of several lines.
+  // An empty one may be -DNAME, which is 1.
   if (text.empty() || active.size() > kDeepestMacro) return std::nullopt;
   Strings spellings{""};
   while (!text.empty()) {

@@ -2,20 +2,19 @@
 
 #include <array>
 
+#include "nvcc_guard/cache/pasted_names.hpp"
+
 namespace nvcc_guard::cache {
 namespace {
 
 using Kind = HeaderTest::Kind;
 
 constexpr std::array<std::string_view, 2> kOperators{"__has_include", "__has_include_next"};
+// Each costs a pass over all directives.
+constexpr std::size_t kMostTesters = 256;
 
 bool may_test(const Directive& directive) {
   return directive.name == "define" || is_condition(directive.name);
-}
-
-bool is_parameter(std::string_view token, const Definition& macro) {
-  return token == "__VA_ARGS__" ||
-         (base::is_identifier_char(token.front()) && base::contains_word(macro.parameters, token));
 }
 
 // What the text after a tester's name gives it.
@@ -28,7 +27,7 @@ HeaderTest read_call(std::string_view after, const Definition& macro) {
   bool varies = false;
   while (!after.empty() && !after.starts_with(')')) {
     const auto token = take_token(after);
-    if (token == ",") return {};
+    if (token == "," || operand.size() > kLongestHeaderName) return {};
     varies = varies || is_parameter(token, macro);
     operand += token;
   }
@@ -85,8 +84,10 @@ void HeaderTests::read(std::string_view text) {
 std::optional<Strings> HeaderTests::headers() const {
   Strings headers;
   Strings testers(kOperators.begin(), kOperators.end());
+  const auto pieces = pasteable_words(directives_);
   // The list grows as wrappers are found.
   for (std::size_t next = 0; next < testers.size(); ++next) {
+    if (next == kMostTesters || can_be_pasted(testers[next], pieces)) return std::nullopt;
     for (const auto& directive : directives_) {
       for (const auto& [kind, text] : tests_by(testers[next], directive)) {
         if (kind == Kind::Wrapper) {

@@ -62,7 +62,7 @@ class FolderCheck {
     for (std::string_view rest = names; !rest.empty();) {
       name = base::take_line(rest);
       name.pop_back();
-      if (status_of(name).has_value() != present) return differs(name);
+      if (status_of(name).has_value() != present) return differs(name.substr(0, name.find('/')));
     }
     return true;
   }

@@ -7,6 +7,7 @@
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cache/header_tests.hpp"
+#include "nvcc_guard/cache/pasted_names.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
 
 namespace nvcc_guard::cache {
@@ -83,19 +84,23 @@ class Builder {
   void note_directives(const std::string& folder, const SourceScan& scan) {
     if (scan.reads_clock) throw Refusal{Bypass::ReadsClock};
     if (scan.embeds_files) throw Refusal{Bypass::EmbedsFiles};
+    if (scan.unsure) throw Refusal{Bypass::UnknownHeaders};
     if (scan.computes_header_names) include_folders_.insert(folder);
     computes_header_tests_ = computes_header_tests_ || scan.computes_header_tests;
     expandable_words_.insert(scan.expandable_words.begin(), scan.expandable_words.end());
     macro_names_ += scan.macro_names;
+    operator_pieces_.insert(scan.operator_pieces.begin(), scan.operator_pieces.end());
     for (const auto& name : scan.quoted) beside_includer_.insert(base::join_path(folder, name));
     names_.insert(scan.quoted.begin(), scan.quoted.end());
     names_.insert(scan.angled.begin(), scan.angled.end());
   }
 
   bool macros_shape_tests() const {
-    return computes_header_tests_ || base::any_of(expandable_words_, [&](const auto& word) {
-             return base::contains_word(macro_names_, word);
-           });
+    if (computes_header_tests_ || can_be_pasted(kHeaderTestOperator, operator_pieces_)) return true;
+    for (std::string_view rest = macro_names_; !rest.empty();) {
+      if (expandable_words_.contains(take_token(rest))) return true;
+    }
+    return false;
   }
 
   void name_tested_headers(const std::string& command_line_text) {
@@ -230,6 +235,10 @@ class Builder {
     auto& present = is_link ? folder->present_links : folder->present;
     auto& absent = is_link ? folder->absent_links : folder->absent;
     (status ? present : absent).append(base::file_name(path)) += '\n';
+    // A folder is no header, and a file has none in it. Only a folder has a "." below it, though
+    // Windows folds that away.
+    if (status && !base::kIsWindows)
+      (status->type == FileType::Folder ? present : absent).append(base::file_name(path)) += "/.\n";
   }
 
   std::int64_t started_;
@@ -242,7 +251,8 @@ class Builder {
   std::set<std::pair<std::string, std::string>> dated_;
   std::set<std::string> names_;
   bool computes_header_tests_ = false;
-  std::set<std::string> expandable_words_;
+  Words expandable_words_;
+  Words operator_pieces_;
   std::string macro_names_;
   std::set<std::string> beside_includer_;
   std::set<std::string> include_folders_;

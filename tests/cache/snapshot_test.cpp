@@ -48,6 +48,22 @@ TEST_CASE("the scan finds each way to name a header") {
   CHECK(cache::scan_source("#embed \"x\"\n").embeds_files);
 }
 
+TEST_CASE("the scan says when it is not sure") {
+  std::string overlapping;
+  for (int line = 0; line < 100; ++line) overlapping += "# /*\n";
+  for (const auto& text : Strings{overlapping,
+                                  {"#\0if", 4},
+                                  "#if __has_include(<a/**/b>)\n",
+                                  "#pragma GCC dependency \"a\"\n"}) {
+    CAPTURE(text);
+    CHECK(cache::scan_source(text).unsure);
+  }
+  CHECK_FALSE(cache::scan_source("#if A // (<= 3 > 2)\n#error don't\n").unsure);
+  CHECK(cache::scan_source("s = __DA\\\nTE__;").reads_clock);
+  CHECK(cache::scan_source("/* a\n// b */ s = __DATE__;").reads_clock);
+  CHECK(cache::scan_source("#include <a/*b>\n").angled == Strings{"a/*b"});
+}
+
 TEST_CASE("a header that appears anywhere earlier ends a snapshot") {
   for (const auto* source : {"#include \"lib/h.h\"\n", "#include PASTE(lib, h)\n"}) {
     for (const auto* place : {"src/lib/h.h", "early/lib/h.h", "missing/deep/lib/h.h"}) {

@@ -135,6 +135,71 @@ def test_has_include_of_a_name_that_a_macro_call_makes(work, test):
     assert marks(work, "-I.") == {"mark_new"}
 
 
+@pytest.mark.parametrize(
+    ("test", "flags"),
+    [
+        ('#if 1 /* two\n lines */ && __has_include("h.h")', []),
+        ('#if 1 && \\ \n __has_include("h.h")', []),
+        ('#if 1 && \\\r\n __has_include("h.h")\r', []),
+        ('int x;\r#if __has_include("h.h")\r', []),
+        ('#i\\\nf __has_inc\\\nlude("h.\\\nh")', []),
+        ('# /* a\n b */ if __has_include /* c\n */ (\f"h.h")', []),
+        ("#if '\"' && __has_include(NAME)", []),
+        ('%:if __has_include("h.h")', []),
+        ('??=if 1 && ??/\n __has_include("h.h")', ["-std=c++17", "-Xcompiler=-trigraphs"]),
+        ('#\0if __has_include("h.h")', []),
+        ("#define CAT(a, b) a##b\n#if CAT(__has_, include)(NAME)", []),
+        ("#define HAS(x) __has %:%: _include(x)\n#if HAS(NAME)", []),
+        ("#define HAS(x) __has_include(x)\n#define CAT(a, b) a##b\n#if CAT(H, AS)(NAME)", []),
+        ("#if __has_include(OTHER)", ["-Xcompiler", "-Wp\\,-DOTHER=NAME"]),
+    ],
+)
+def test_has_include_however_it_is_spelt(work, test, flags):
+    work.write("a.cu", f"#define NAME <KIND.h>\n{test}\n{NEW}#else\n{OLD}#endif\n{USE}")
+    flags = ["-I.", "-DKIND=h", *flags]
+    assert marks(work, *flags) == {"mark_old"}
+    work.write("h.h", "")
+    assert marks(work, *flags) == {"mark_new"}
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ('%:include "h.h"\n', []),
+        ('int x;\r#include "h.h"\r', []),
+        ('#include /* a\n b */ "h.h"\n', []),
+        ('#inc\\\r\nlude "h.h"\r\n', []),
+        ("", ["-Xcompiler", "-includeh.h"]),
+        ("", ["-Xcompiler", "--include=h.h"]),
+    ],
+)
+def test_a_hiding_header_however_it_is_named(work, text, flags):
+    work.write("late/h.h", OLD)
+    work.write("a.cu", text + USE)
+    check(work, lambda: work.write("h.h", NEW), "-Ilate", *flags)
+
+
+@pytest.mark.parametrize(("before", "header"), [("h.h/file", "h.h"), ("lib", "lib/h.h")])
+def test_a_folder_and_a_file_that_change_places(work, before, header):
+    def change():
+        work.run("rm", "-r", f"early/{before.split('/')[0]}")
+        work.write(f"early/{header}", NEW)
+
+    work.write(f"early/{before}", "")
+    work.write(f"late/{header}", OLD)
+    work.write("a.cu", f"#include <{header}>\n{USE}")
+    check(work, change, "-Iearly", "-Ilate")
+
+
+def test_a_map_that_gives_a_header_another_name(work):
+    work.write("lib/old.h", OLD)
+    work.write("lib/new.h", NEW)
+    work.write("a.cu", "#include <h.h>\n" + USE)
+    for age in ("old", "new"):
+        work.write("lib/header.gcc", f"h.h {age}.h\n")
+        assert marks(work, "-Ilib", "-Xcompiler=-remap") == {f"mark_{age}"}
+
+
 @pytest.mark.parametrize("header", ["boost/config.hpp", "fmt/core.h", "cuda/std/version"])
 def test_a_librarys_own_tests_for_headers_leave_a_compile_cached(work, header):
     work.write("h.h", OLD)

@@ -8,6 +8,8 @@
 
 namespace nvcc_guard::cache {
 
+constexpr std::string_view kHeaderTestOperator = "__has_include";
+
 // The scan does not evaluate #if, so it finds more than the preprocessor looks for, never less.
 struct SourceScan {
   // Headers that directives name: in #include, in __has_include, or as a macro's value.
@@ -21,13 +23,17 @@ struct SourceScan {
   Strings expandable_words;
   // Its macros without parameters, with a space after each.
   std::string macro_names;
+  // The words of its conditions and macros that ## could make a part of __has_include.
+  Strings operator_pieces;
+  // Its directives could not be read with certainty, so only the preprocessor can tell.
+  bool unsure = false;
   // __TIME__ and its kin.
   bool reads_clock = false;
   // .incbin and its kin, whose files no line marker shows.
   bool embeds_files = false;
 
   NVCC_GUARD_FIELDS(quoted, angled, computes_header_names, computes_header_tests, expandable_words,
-                    macro_names, reads_clock, embeds_files)
+                    macro_names, operator_pieces, unsure, reads_clock, embeds_files)
 };
 
 // What was learnt by reading a file, good while its stamp stays the same.
