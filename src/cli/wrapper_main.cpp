@@ -1,4 +1,3 @@
-#include "nvcc_guard/base/compiler_names.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
@@ -21,9 +20,10 @@ config::Settings settings_for(const Strings& command, const base::Environment& e
 // `name` is what we were started as: a link's name, or a compiler whose place we have taken.
 int run(const std::string& name, Strings arguments) {
   auto environment = base::Environment::current();
+  const auto host_compiler = intercept::replaced_host_compiler(name, environment);
   intercept::remove_interception(environment);
-  if (base::is_host_compiler(base::file_name(name))) {
-    arguments.insert(arguments.begin(), intercept::real_host_compiler(name, environment));
+  if (host_compiler) {
+    arguments.insert(arguments.begin(), *host_compiler);
     return host::run_host_compiler(arguments, settings_for(arguments, environment), environment);
   }
   if (base::is_program_named(name, "nvcc") && base::has_folder(name) && base::is_program(name)) {
@@ -38,6 +38,23 @@ int run(const std::string& name, Strings arguments) {
   return frontend::compile(arguments, settings_for(arguments, environment), environment);
 }
 
+// The largest file among the arguments is the likeliest cause.
+std::string out_of_memory(int count, char** arguments) {
+  std::string cause;
+  std::uint64_t most = 0;
+  for (const auto& word : base::program_arguments(count, arguments)) {
+    const auto path = word.starts_with('@') ? word.substr(1) : word;
+    const auto size = base::status(path).value_or(base::FileStatus{}).size;
+    if (size <= most || base::is_program(path) || !base::is_regular_file(path)) continue;
+    most = size;
+    cause = base::format(" for {} ({} bytes) and what it includes", path, size);
+  }
+  return base::format(
+      "nvcc-guard: error: there is not enough memory{}; NVCC_GUARD_DISABLE=1 leaves the command to "
+      "the compiler alone\n",
+      cause);
+}
+
 }  // namespace
 }  // namespace nvcc_guard::cli
 
@@ -49,6 +66,8 @@ int main(int argc, char** argv) {
     status = cli::run(words.front(), {words.begin() + 1, words.end()});
   } catch (const base::Interrupted&) {
     status = 1;
+  } catch (const std::bad_alloc&) {
+    base::print(base::Stream::Errors, cli::out_of_memory(argc, argv));
   } catch (const std::exception& error) {
     base::print(base::Stream::Errors, base::format("nvcc-guard: error: {}\n", error.what()));
   }

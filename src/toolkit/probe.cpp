@@ -18,10 +18,10 @@ std::string_view after(std::string_view text, std::string_view label, std::strin
   return text.substr(0, text.find_first_of(ends));
 }
 
-// nvcc's profile puts each in quotes.
+// NVIDIA's profile puts each in quotes, and Debian's does not.
 Strings folders_in(std::string_view flags) {
   Strings folders;
-  for (const auto& word : base::split(flags, "\"")) {
+  for (const auto& word : base::split(flags, base::contains(flags, "\"") ? "\"" : " ")) {
     auto folder = word.starts_with("-I") || word.starts_with("-L") ? word.substr(2) : word;
     folder = base::generic_path(base::replace_all(folder, "/LIBPATH:", ""));
     if (base::is_absolute(folder)) folders.push_back(folder);
@@ -112,12 +112,38 @@ class Prober {
     if (const auto arch = arch::Arch::parse(after(plan, " -arch compute_", " "))) {
       toolkit_.default_architecture = *arch;
     }
+    const auto path = after(plan, "#$ PATH=", "\r\n");
+    const auto added = path.substr(0, path.rfind(environment_.get("PATH")));
+    toolkit_.program_folders = base::split(base::generic_path(added), base::kPathListSeparator);
+    find_root();
+  }
+
+  void find_root() {
+    auto& root = toolkit_.root = std::string(base::folder_of(toolkit_.bin_folder));
+    const auto has = [](std::string_view folder, const std::string& name) {
+      return base::status(base::join_path(folder, name)).has_value();
+    };
+    for (auto folder = root; base::folder_of(folder) != folder;
+         folder = std::string(base::folder_of(folder))) {
+      if (!has(folder, "bin/" + base::program_name("ptxas"))) continue;
+      root = folder;
+      break;
+    }
+    toolkit_.shares_root = has(root, "conda-meta") || has(root, "bin/env");
+    auto candidates = toolkit_.include_folders;
+    candidates.push_back(base::join_path(root, "include"));
+    const auto found = std::find_if(candidates.begin(), candidates.end(), [&](const auto& folder) {
+      return has(folder, "cuda_runtime.h");
+    });
+    if (found != candidates.end()) toolkit_.header_folder = *found;
   }
 
   base::Captured assemble(arch::Capability real, std::string_view target, std::string_view body) {
     const auto file = base::join_path(scratch_.path(), "probe.ptx");
-    base::write_file(file,
-                     base::format(".version 6.0\n.target {}\n.address_size 64\n{}", target, body));
+    // Or a full disk would be remembered as something that the toolkit cannot do.
+    if (!base::write_file(
+            file, base::format(".version 6.0\n.target {}\n.address_size 64\n{}", target, body)))
+      throw base::Error(base::format("cannot write {}: {}", file, base::last_system_error()));
     return capture({toolkit_.program("ptxas"), base::format("-arch=sm_{}", real), file, "-o",
                     base::join_path(scratch_.path(), "probe.cubin")});
   }
@@ -169,7 +195,11 @@ std::vector<arch::Arch> architectures_in_help(std::string_view help) {
 }
 
 base::Result<Toolkit> probe(const std::string& nvcc, const base::Environment& environment) {
-  return Prober(nvcc, environment).run();
+  try {
+    return Prober(nvcc, environment).run();
+  } catch (const base::Error& error) {
+    return base::Failure{error.what()};
+  }
 }
 
 base::Result<Toolkit> recall(const std::string& nvcc, const base::Environment& environment,

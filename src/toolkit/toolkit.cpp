@@ -32,7 +32,8 @@ std::optional<arch::Limits> Toolkit::limits(arch::Capability capability) const {
 }
 
 std::string Toolkit::program(std::string_view name) const {
-  return base::join_path(bin_folder, base::program_name(name));
+  const auto folder = name == "nvcc" || root.empty() ? bin_folder : base::join_path(root, "bin");
+  return base::join_path(folder, base::program_name(name));
 }
 
 }  // namespace nvcc_guard::toolkit

@@ -13,20 +13,25 @@ namespace nvcc_guard::intercept {
 // On Windows, beside the shadow's nvcc.exe: where this program is.
 constexpr std::string_view kWrapperNote = ".nvcc-guard-program-1";
 
+// What a shadow shows of a root in which the toolkit is not alone, such as /usr.
+enum class Extent { Toolkit, Root };
+
 // Makes it in `parent`, or brings it up to date, and returns its root. Throws Error if it cannot.
-std::string make_shadow(const std::string& nvcc, const toolkit::Toolkit& toolkit,
+std::string make_shadow(const std::string& nvcc, const toolkit::Toolkit& toolkit, Extent extent,
                         const std::string& parent);
 
 // A folder of links to this program, under the names of the host compilers on PATH.
 std::string make_host_compiler_links(const std::string& parent,
                                      const base::Environment& environment);
 
-// The compiler that was meant where this program was started as `name`. Throws Error if none is.
-std::string real_host_compiler(const std::string& name, const base::Environment& environment);
+// The host compiler in whose place this program was started as `name`, if any. Throws Error if
+// there should be one, and it is not found.
+std::optional<std::string> replaced_host_compiler(const std::string& name,
+                                                  const base::Environment& environment);
 
-// The variables that lead each compiler of a build to this program. Throws Error if the library
-// is missing.
-void add_interception(base::Environment& environment);
+// The variables that lead each compiler under `program` to us. Throws Error if the library is
+// missing.
+void add_interception(base::Environment& environment, const std::string& program);
 // For our own children, which must reach the real compilers.
 void remove_interception(base::Environment& environment);
 

@@ -21,6 +21,14 @@ struct MeasuredLimits {
 struct Toolkit {
   // The folder of the real nvcc, behind any forwarding script.
   std::string bin_folder;
+  // The folder whose bin has ptxas and its kin. Debian keeps the real nvcc further down.
+  std::string root;
+  // Other software is installed there too, as in /usr or in a conda environment.
+  bool shares_root = false;
+  // Where cuda_runtime.h is; empty if it is not found.
+  std::string header_folder;
+  // What nvcc puts before PATH. It looks there first for the host compiler too.
+  Strings program_folders;
   arch::Version version;
   // In rising order.
   std::vector<arch::Arch> architectures;
@@ -48,8 +56,9 @@ struct Toolkit {
   std::optional<arch::Limits> limits(arch::Capability capability) const;
   std::string program(std::string_view name) const;
 
-  NVCC_GUARD_FIELDS(bin_folder, version, architectures, default_architecture, new_options,
-                    new_limits, assembles_lockstep, include_folders, library_folders, unknown_flags)
+  NVCC_GUARD_FIELDS(bin_folder, root, shares_root, header_folder, program_folders, version,
+                    architectures, default_architecture, new_options, new_limits,
+                    assembles_lockstep, include_folders, library_folders, unknown_flags)
 };
 
 // Asks this nvcc, which takes a few tenths of a second.

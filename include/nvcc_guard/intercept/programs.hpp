@@ -1,0 +1,36 @@
+// Telling programs apart by their contents. Header-only and free of the C++ library, since the
+// preloaded library uses it too.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace nvcc_guard::intercept {
+
+constexpr std::string_view kRunLibrary = "libnvcc-guard-run.so";
+constexpr std::string_view kProgramVariable = "_NVCC_GUARD_PROGRAM";
+// The path of the host compiler whose place this program has taken.
+constexpr std::string_view kCompilerVariable = "_NVCC_GUARD_COMPILER";
+// Without it, a program built with AddressSanitizer refuses to start behind any preloaded library.
+constexpr std::string_view kSanitizerOption = "verify_asan_link_order=0";
+
+// A name proves nothing: a project may build its own count-cc. Each driver reads one of these.
+constexpr std::array<std::string_view, 2> kHostCompilerMarks{"COLLECT_GCC_OPTIONS",
+                                                             "CCC_OVERRIDE_OPTIONS"};
+constexpr std::array<std::string_view, 1> kNvccMarks{"nvcc.profile"};
+
+// Enough to hold the name of a program's loader.
+constexpr std::size_t kHeadBytes = 1024;
+
+// Whether the loader of the program that begins with `head` would complain of a library that
+// begins with `own_head`: it is for another processor, or for musl.
+constexpr bool is_foreign_program(std::string_view head, std::string_view own_head) {
+  constexpr std::size_t kClass = 4;
+  constexpr std::size_t kMachine = 18;
+  if (!head.starts_with("\177ELF") || head.size() <= kMachine + 1) return false;
+  return head[kClass] != own_head[kClass] || head[kMachine] != own_head[kMachine] ||
+         head[kMachine + 1] != own_head[kMachine + 1] ||
+         head.find("/ld-musl-") != std::string_view::npos;
+}
+
+}  // namespace nvcc_guard::intercept
