@@ -55,6 +55,13 @@ std::string Rows::text(int column) const {
   return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
 }
 
+std::size_t Rows::bytes() const {
+  std::size_t total = 0;
+  for (int column = 0; column < sqlite3_column_count(statement_); ++column)
+    total += static_cast<std::size_t>(sqlite3_column_bytes(statement_, column));
+  return total;
+}
+
 Database::Database(const std::string& path) : connection_(nullptr, sqlite3_close_v2) {
   sqlite3* opened = nullptr;
   const int code = sqlite3_open(path.c_str(), &opened);

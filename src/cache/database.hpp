@@ -34,6 +34,8 @@ class Rows {
   bool next();
   std::int64_t integer(int column) const;
   std::string text(int column) const;
+  // Of all the columns of this row.
+  std::size_t bytes() const;
   base::Digest digest(int column) const { return base::Digest::from_bytes(text(column)); }
 
  private:

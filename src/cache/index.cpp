@@ -15,6 +15,18 @@ constexpr std::int64_t kMostVariants = 16;
 // The daemon answers nobody while it evicts.
 constexpr int kMostEvictionsAtOnce = 200;
 constexpr std::string_view kDetailsTag = "NGH1";
+constexpr std::size_t kPageBytes = std::size_t{1} << 18U;
+
+// From a row that begins as those of the history do.
+Compile compile_in(const Rows& row) {
+  Compile compile{row.text(1), row.text(0), row.text(2), row.text(3), row.integer(4)};
+  const auto details = row.text(5);
+  if (!details.starts_with(kDetailsTag)) return compile;
+  auto decoded =
+      base::decode<Compile::Details>(std::string_view(details).substr(kDetailsTag.size()));
+  if (decoded) compile.details = std::move(*decoded);
+  return compile;
+}
 
 }  // namespace
 
@@ -157,29 +169,41 @@ void Index::record(const Report& report) {
   });
 }
 
-std::vector<Compile> Index::history(const HistoryQuery& query) {
-  constexpr std::size_t kPageBytes = std::size_t{1} << 20U;
+std::vector<Compile> Index::history(const SourceQuery& query) {
+  auto rows =
+      database_->query("SELECT * FROM history WHERE subject = ? ORDER BY time DESC", query.subject);
+  std::vector<Compile> compiles;
+  for (std::size_t bytes = 0; bytes < kPageBytes && rows.next(); bytes += rows.bytes()) {
+    compiles.emplace_back(compile_in(rows)).facts =
+        base::decode<Facts>(rows.text(6)).value_or(Facts{});
+  }
+  std::reverse(compiles.begin(), compiles.end());
+  return compiles;
+}
+
+// Each page goes on from the last row's id, so that all pages together read the table once.
+HistoryPage Index::history_page(HistoryQuery query) {
+  if (query.place.empty() && query.after_row == 0) {
+    auto last = database_->query("SELECT build, max(time) FROM history");
+    if (last.next()) query.build = last.text(0);
+  }
   auto rows = query.place.empty()
                   ? database_->query(
-                        "SELECT * FROM history WHERE build = (SELECT build FROM history ORDER BY "
-                        "time DESC LIMIT 1) ORDER BY time LIMIT -1 OFFSET ?",
-                        query.offset)
+                        "SELECT subject, folder, output, build, time, details, rowid FROM history "
+                        "WHERE rowid > ? AND build = ? ORDER BY rowid",
+                        query.after_row, query.build)
                   : database_->query(
-                        "SELECT * FROM history WHERE ?1 IN (subject, folder) OR instr(subject, ?2) "
-                        "= 1 OR instr(folder, ?2) = 1 ORDER BY time LIMIT -1 OFFSET ?3",
-                        query.place, base::join_path(query.place, ""), query.offset);
-  std::vector<Compile> page;
-  for (std::size_t bytes = 0; bytes < kPageBytes && rows.next();) {
-    auto& compile = page.emplace_back(
-        Compile{rows.text(1), rows.text(0), rows.text(2), rows.text(3), rows.integer(4)});
-    const auto details = rows.text(5);
-    if (details.starts_with(kDetailsTag)) {
-      compile.details = base::decode<Compile::Details>(details.substr(kDetailsTag.size()))
-                            .value_or(Compile::Details{});
-    }
-    compile.facts = base::decode<Facts>(rows.text(6)).value_or(Facts{});
-    bytes += base::encode(compile).size();
+                        "SELECT subject, folder, output, build, time, details, rowid FROM history "
+                        "WHERE rowid > ?1 AND (?2 IN (subject, folder) OR instr(subject, ?3) = 1 "
+                        "OR instr(folder, ?3) = 1) ORDER BY rowid",
+                        query.after_row, query.place, base::join_path(query.place, ""));
+  HistoryPage page;
+  for (std::size_t bytes = 0; bytes < kPageBytes; bytes += rows.bytes()) {
+    if (!rows.next()) return page;
+    page.compiles.push_back(compile_in(rows));
+    query.after_row = rows.integer(6);
   }
+  page.next = std::move(query);
   return page;
 }
 

@@ -1,6 +1,7 @@
 #include "build_report.hpp"
 
 #include <map>
+#include <unordered_map>
 
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
@@ -13,26 +14,70 @@
 namespace nvcc_guard::cli {
 namespace {
 
-std::string full_path(const cache::Compile& compile, const std::string& path) {
-  const auto joined = path.empty() ? compile.subject : base::join_path(compile.folder, path);
-  return base::real_path(joined).value_or(joined);
-}
+using Text = BuildReport::Text;
 
-// Its lines may have moved, or been ported.
-bool is_outdated(const cache::Compile& compile) {
-  const auto changed = [&](const std::string& path) {
-    const auto status = base::status(full_path(compile, path));
-    return status && status->modified_ns > compile.time_ns && status->changed_ns > compile.time_ns;
+// The files of a history share few folders, and resolving those is most of the work.
+class FileFinder {
+ public:
+  struct Found {
+    std::string real_path;
+    std::optional<base::FileStatus> status;
   };
-  return changed("") || base::any_of(compile.details.findings, [&](const policy::Finding& finding) {
-           return base::any_of(finding.places,
-                               [&](const policy::Place& place) { return changed(place.file); });
-         });
-}
+
+  // Valid until the next call. An empty path is the compile's subject.
+  const Found& find(const cache::Compile& compile, const std::string& path) {
+    auto joined = path.empty() ? compile.subject : base::join_path(compile.folder, path);
+    if (files_.size() > kMostKept) files_.clear();
+    const auto [entry, is_new] = files_.try_emplace(std::move(joined));
+    if (is_new) entry->second = look_at(entry->first);
+    return entry->second;
+  }
+
+ private:
+  static constexpr std::size_t kMostKept = 1024;
+
+  Found look_at(const std::string& path) {
+    const auto status = base::link_status(path);
+    if (!status) return {path, status};
+    if (status->type != base::FileType::Regular)
+      return {base::real_path(path).value_or(path), base::status(path)};
+    if (folders_.size() > kMostKept) folders_.clear();
+    const auto [folder, is_new] = folders_.try_emplace(std::string(base::folder_of(path)));
+    if (is_new) folder->second = base::real_path(folder->first).value_or(folder->first);
+    return {base::join_path(folder->second, base::file_name(path)), status};
+  }
+
+  std::unordered_map<std::string, Found> files_;
+  std::unordered_map<std::string, std::string> folders_;
+};
 
 // CMake's own trials are no part of the project.
 bool is_trial(const cache::Compile& compile) {
   return base::contains(compile.subject, "CMakeFiles") && !base::contains(compile.subject, ".dir");
+}
+
+void widen_to_hold(std::string& folder, std::string_view path) {
+  while (!base::is_inside(path, folder) && base::folder_of(folder) != folder)
+    folder = std::string(base::folder_of(folder));
+}
+
+template <class T, class Key>
+void sort_and_thin(std::vector<T>& items, const Key& key) {
+  std::sort(items.begin(), items.end(),
+            [&](const T& left, const T& right) { return key(left) < key(right); });
+  items.erase(std::unique(items.begin(), items.end(),
+                          [&](const T& left, const T& right) { return key(left) == key(right); }),
+              items.end());
+}
+
+// Most items of a long history repeat, and are dropped before the list grows.
+template <class T, class Key>
+void add_to_set(std::vector<T>& items, const T& item, const Key& key) {
+  if (items.size() == items.capacity()) {
+    sort_and_thin(items, key);
+    items.reserve(items.size() + items.size() / 2 + 1);
+  }
+  items.push_back(item);
 }
 
 class ReportMaker {
@@ -40,99 +85,163 @@ class ReportMaker {
   explicit ReportMaker(BuildReport& report) : report_(report) {}
 
   void add(const cache::Compile& compile) {
+    const auto& subject = finder_.find(compile, "");
+    // pip deletes its sources, and the last build is still of interest.
+    if (is_trial(compile) || (!report_.of_last_build && !subject.status)) return;
+    note_folders(compile, subject.real_path);
+    if (is_outdated(compile)) {
+      ++report_.outdated;
+      return;
+    }
     report_.time_ns = std::max(report_.time_ns, compile.time_ns);
     for (const auto& finding : compile.details.findings) add_finding(compile, finding);
-    const auto& coverage = compile.details.coverage;
-    for (const auto gpu : coverage.gpus())
-      ++(coverage.code_for(gpu) == arch::Code::Ptx ? gpus_[gpu].by_ptx : gpus_[gpu].native);
-    for (const auto gpu : coverage.lost) ++gpus_[gpu].lost;
-    if (compile.details.timings.empty()) file_of(compile, "");
-    for (const auto& timing : compile.details.timings)
-      add_timing(file_of(compile, timing.source), timing);
+    ++coverages_[base::encode(compile.details.coverage)];
+    const auto& timings = compile.details.timings;
+    if (timings.empty()) file_of(compile, "");
+    BuildReport::File* file = nullptr;
+    for (auto timing = timings.begin(); timing != timings.end(); ++timing) {
+      if (file == nullptr || timing->source != (timing - 1)->source)
+        file = &file_of(compile, timing->source);
+      add_timing(*file, *timing);
+    }
   }
 
   void finish() {
-    for (auto& [capability, gpu] : gpus_) {
-      gpu.capability = capability;
-      report_.gpus.push_back(gpu);
+    if (!first_folder_.empty()) {
+      widen_to_hold(first_folder_, base::join_path(sources_folder_, "."));
+      report_.root = first_folder_;
     }
-    for (auto& [path, file] : files_) {
-      std::sort(file.steps.begin(), file.steps.end(), [](const auto& left, const auto& right) {
-        return std::pair(plan::tool_named(left.step), left.target) <
-               std::pair(plan::tool_named(right.step), right.target);
-      });
-      report_.files.push_back(std::move(file));
-    }
-    std::stable_sort(report_.files.begin(), report_.files.end(),
-                     [](const auto& left, const auto& right) { return left.ms > right.ms; });
+    count_gpus();
+    sort_files();
     for (auto& repair : report_.repairs) {
-      auto& places = repair.finding.places;
-      std::sort(places.begin(), places.end());
-      places.erase(std::unique(places.begin(), places.end()), places.end());
-      std::sort(repair.sources.begin(), repair.sources.end());
+      sort_and_thin(repair.places, [&](const BuildReport::Place& place) {
+        return std::tuple(report_.shown(place.file), place.line,
+                          std::string_view(*place.old_spelling),
+                          std::string_view(*place.modern_spelling));
+      });
+      sort_and_thin(repair.sources, [&](Text source) { return report_.shown(source); });
     }
     std::stable_sort(report_.repairs.begin(), report_.repairs.end(),
                      [](const auto& left, const auto& right) {
-                       return left.finding.severity > right.finding.severity;
+                       return std::pair(right.finding.severity, left.first_time_ns) <
+                              std::pair(left.finding.severity, right.first_time_ns);
                      });
   }
 
  private:
-  std::string shown(const cache::Compile& compile, const std::string& path) const {
-    const auto full = full_path(compile, path);
-    return base::is_inside(full, report_.root)
-               ? full.substr(base::join_path(report_.root, "").size())
-               : full;
+  Text kept(const std::string& text) { return &*report_.texts.insert(text).first; }
+
+  Text kept_path(const cache::Compile& compile, const std::string& path) {
+    return kept(finder_.find(compile, path).real_path);
+  }
+
+  // Its lines may have moved, or been ported.
+  bool is_outdated(const cache::Compile& compile) {
+    const auto changed = [&](const std::string& path) {
+      const auto& status = finder_.find(compile, path).status;
+      return status && std::min(status->modified_ns, status->changed_ns) > compile.time_ns;
+    };
+    return changed("") || base::any_of(compile.details.findings, [&](const auto& finding) {
+             return base::any_of(finding.places,
+                                 [&](const policy::Place& place) { return changed(place.file); });
+           });
+  }
+
+  void note_folders(const cache::Compile& compile, const std::string& subject) {
+    if (sources_folder_.empty()) sources_folder_ = std::string(base::folder_of(subject));
+    widen_to_hold(sources_folder_, subject);
+    if (!first_folder_.empty() && compile.time_ns >= first_time_ns_) return;
+    first_folder_ = compile.folder;
+    first_time_ns_ = compile.time_ns;
   }
 
   BuildReport::File& file_of(const cache::Compile& compile, const std::string& source) {
-    const auto path = shown(compile, source);
-    auto& file = files_.try_emplace(path, BuildReport::File{path}).first->second;
-    file.result = compile.details.result;
+    const auto* path = kept_path(compile, source);
+    const auto [place, is_new] = file_places_.try_emplace(path, report_.files.size());
+    if (is_new) report_.files.push_back({path});
+    auto& file = report_.files[place->second];
+    if (is_new) file.steps.reserve(compile.details.timings.size());
+    if (compile.time_ns >= file.time_ns) file.result = compile.details.result;
+    file.time_ns = std::max(file.time_ns, compile.time_ns);
     return file;
   }
 
-  static void add_timing(BuildReport::File& file, const cache::Timing& timing) {
-    file.ms += timing.ms;
-    for (auto& step : file.steps) {
-      if (step.step != timing.step || step.target != timing.target) continue;
-      step.ms += timing.ms;
-      step.how = std::min(step.how, timing.how);
-      return;
-    }
-    file.steps.push_back(timing);
+  void add_timing(BuildReport::File& file, const cache::Timing& timing) {
+    auto& kinds = report_.step_kinds;
+    const auto [entry, is_new] = kind_places_.try_emplace(timing.step + ' ' + timing.target,
+                                                          static_cast<std::uint16_t>(kinds.size()));
+    if (is_new) kinds.push_back({timing.step, timing.target});
+    const auto kind = entry->second;
+    auto step = std::find_if(file.steps.begin(), file.steps.end(),
+                             [&](const BuildReport::Step& one) { return one.kind == kind; });
+    if (step == file.steps.end()) step = file.steps.insert(step, {kind, true, 0});
+    step->ms += static_cast<std::uint32_t>(timing.ms);
+    step->reused = step->reused && timing.how == cache::Timing::How::Reused;
   }
 
   void add_finding(const cache::Compile& compile, const policy::Finding& finding) {
     auto& repairs = report_.repairs;
-    const auto message = policy::short_message(finding);
-    auto repair = std::find_if(repairs.begin(), repairs.end(),
-                               [&](const auto& one) { return one.finding.message == message; });
-    if (repair == repairs.end())
-      repair = repairs.insert(repair, {{finding.severity, finding.id, message, finding.loss},
-                                       repair::porting_hint(finding, repairs::registry())});
-    base::add_unique(repair->sources, shown(compile, finding.source));
-    for (auto place : finding.places) {
-      place.file = shown(compile, place.file);
-      repair->finding.places.push_back(std::move(place));
+    const auto [entry, is_new] =
+        repair_places_.try_emplace(policy::short_message(finding), repairs.size());
+    if (is_new) {
+      repairs.push_back({{finding.severity, finding.id, entry->first, finding.loss},
+                         repair::porting_hint(finding, nvcc_guard::repairs::registry()),
+                         compile.time_ns});
+    }
+    auto& repair = repairs[entry->second];
+    repair.first_time_ns = std::min(repair.first_time_ns, compile.time_ns);
+    add_to_set(repair.sources, kept_path(compile, finding.source), [](Text text) { return text; });
+    for (const auto& place : finding.places) {
+      add_to_set(repair.places,
+                 {kept_path(compile, place.file), place.line, kept(place.old_spelling),
+                  kept(place.modern_spelling)},
+                 [](const BuildReport::Place& one) {
+                   return std::tie(one.file, one.line, one.old_spelling, one.modern_spelling);
+                 });
     }
   }
 
-  BuildReport& report_;
-  std::map<arch::Capability, BuildReport::Gpu> gpus_;
-  std::map<std::string, BuildReport::File> files_;
-};
-
-std::string common_folder(const std::vector<const cache::Compile*>& compiles) {
-  std::string folder;
-  for (const auto* compile : compiles) {
-    const auto subject = full_path(*compile, "");
-    if (folder.empty()) folder = compile->folder;
-    while (!base::is_inside(subject, folder) && base::folder_of(folder) != folder)
-      folder = std::string(base::folder_of(folder));
+  void count_gpus() {
+    std::map<arch::Capability, BuildReport::Gpu> gpus;
+    for (const auto& [encoded, files] : coverages_) {
+      const auto coverage = base::decode<cache::Coverage>(encoded).value_or(cache::Coverage{});
+      for (const auto gpu : coverage.gpus())
+        (coverage.code_for(gpu) == arch::Code::Ptx ? gpus[gpu].by_ptx : gpus[gpu].native) += files;
+      for (const auto gpu : coverage.lost) gpus[gpu].lost += files;
+    }
+    for (auto& [capability, gpu] : gpus) {
+      gpu.capability = capability;
+      report_.gpus.push_back(gpu);
+    }
   }
-  return folder;
-}
+
+  void sort_files() {
+    std::vector<std::pair<decltype(plan::tool_named("")), std::string_view>> order;
+    for (const auto& kind : report_.step_kinds)
+      order.emplace_back(plan::tool_named(kind.step), kind.target);
+    for (auto& file : report_.files) {
+      std::sort(file.steps.begin(), file.steps.end(), [&](const auto& left, const auto& right) {
+        return order[left.kind] < order[right.kind];
+      });
+    }
+    std::sort(report_.files.begin(), report_.files.end(), [](const auto& left, const auto& right) {
+      return left.ms() != right.ms() ? left.ms() > right.ms() : *left.path < *right.path;
+    });
+  }
+
+  BuildReport& report_;
+  FileFinder finder_;
+  // Counts of compiles, by their encoded coverage.
+  std::map<std::string, std::size_t> coverages_;
+  // Places in the report's lists.
+  std::unordered_map<Text, std::size_t> file_places_;
+  std::unordered_map<std::string, std::uint16_t> kind_places_;
+  std::unordered_map<std::string, std::size_t> repair_places_;
+  std::string sources_folder_;
+  // Of the earliest compile.
+  std::string first_folder_;
+  std::int64_t first_time_ns_ = 0;
+};
 
 }  // namespace
 
@@ -160,18 +269,26 @@ std::string BuildReport::summary() const {
   return text;
 }
 
-BuildReport make_report(const std::vector<cache::Compile>& history, const std::string& place) {
-  BuildReport report{"", place.empty()};
-  std::vector<const cache::Compile*> all;
-  for (const auto& compile : history) {
-    // pip deletes its sources, and the last build is still of interest.
-    if (!is_trial(compile) && (place.empty() || base::status(compile.subject)))
-      all.push_back(&compile);
-  }
-  report.root = all.empty() ? place : common_folder(all);
+std::int64_t BuildReport::File::ms() const {
+  std::int64_t total = 0;
+  for (const auto& step : steps) total += step.ms;
+  return total;
+}
+
+std::string_view BuildReport::shown(Text path) const {
+  const std::string_view full = *path;
+  if (full.size() <= root.size() || !base::is_inside(full, root)) return full;
+  return full.substr(root.size() + (root.ends_with('/') ? 0 : 1));
+}
+
+BuildReport make_report(const HistoryReader& read, const std::string& place) {
+  BuildReport report{place, place.empty()};
   ReportMaker maker(report);
-  for (const auto* compile : all)
-    is_outdated(*compile) ? static_cast<void>(++report.outdated) : maker.add(*compile);
+  for (std::optional query = cache::HistoryQuery{place}; query;) {
+    auto page = read(*query);
+    for (const auto& compile : page.compiles) maker.add(compile);
+    query = std::move(page.next);
+  }
   maker.finish();
   return report;
 }

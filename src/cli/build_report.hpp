@@ -1,17 +1,32 @@
 // The history of one build or one folder, arranged as each form of `report` shows it.
 #pragma once
 
+#include <functional>
+#include <unordered_set>
+
 #include "nvcc_guard/base/strings.hpp"
 #include "nvcc_guard/cache/history.hpp"
 
 namespace nvcc_guard::cli {
 
+// A history may have a hundred thousand files, so each text is kept once, and pointed to.
 struct BuildReport {
+  using Text = const std::string*;
+
+  struct Place {
+    Text file;
+    std::int64_t line;
+    Text old_spelling;
+    Text modern_spelling;
+  };
+
   // One finding, over all the files that had it.
   struct Repair {
     policy::Finding finding;
-    std::string hint{};
-    Strings sources{};
+    std::string hint;
+    std::int64_t first_time_ns = 0;
+    std::vector<Text> sources{};
+    std::vector<Place> places{};
   };
 
   struct Gpu {
@@ -22,15 +37,28 @@ struct BuildReport {
     std::size_t lost = 0;
   };
 
-  struct File {
-    std::string path;
-    cache::Compile::Result result = cache::Compile::Result::Compiled;
-    std::int64_t ms = 0;
-    // Each step and target once.
-    std::vector<cache::Timing> steps{};
+  struct StepKind {
+    std::string step;
+    std::string target;
   };
 
-  // Paths below it are given from there.
+  struct Step {
+    // Its place in step_kinds.
+    std::uint16_t kind;
+    bool reused;
+    std::uint32_t ms;
+  };
+
+  struct File {
+    Text path;
+    cache::Compile::Result result = cache::Compile::Result::Compiled;
+    std::int64_t time_ns = 0;
+    // Each kind once.
+    std::vector<Step> steps{};
+
+    std::int64_t ms() const;
+  };
+
   std::string root;
   bool of_last_build = false;
   std::int64_t time_ns = 0;
@@ -39,17 +67,27 @@ struct BuildReport {
   std::vector<Gpu> gpus{};
   // The slowest first.
   std::vector<File> files{};
+  std::vector<StepKind> step_kinds{};
   // Compiles that are left out, since their sources have changed.
   std::size_t outdated = 0;
+  std::unordered_set<std::string> texts{};
 
   std::string title() const;
   std::string summary() const;
+  // Paths below the root are given from there.
+  std::string_view shown(Text path) const;
 };
 
+using HistoryReader = std::function<cache::HistoryPage(const cache::HistoryQuery&)>;
+
 // `place` is empty for the last build.
-BuildReport make_report(const std::vector<cache::Compile>& history, const std::string& place);
+BuildReport make_report(const HistoryReader& read, const std::string& place);
+
+// Takes a long output a piece at a time.
+using Writer = std::function<void(std::string_view)>;
 
 std::string_view name_of(cache::Compile::Result result);
-std::string as_html(const BuildReport& report);
+void write_html(const BuildReport& report, const Writer& write);
+void write_json(const BuildReport& report, const Writer& write);
 
 }  // namespace nvcc_guard::cli

@@ -2,6 +2,7 @@
 #include "json_output.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/ownership.hpp"
 #include "nvcc_guard/cli/subcommands.hpp"
 #include "nvcc_guard/daemon/client.hpp"
 #include "stats_summary.hpp"
@@ -40,7 +41,7 @@ int stats_command(const Context& context) {
   const auto& flags = context.arguments;
   if (base::any_of(flags, [](const auto& flag) { return flag != "--json" && flag != "--zero"; }))
     throw BadUsage();
-  const auto settings = config::load_settings(context.environment);
+  const auto settings = settings_to_inspect(context.environment);
   const auto stats = ask(daemon::AskStats{base::has(flags, "--zero")}, settings, context);
   Page page(context.environment);
   write_stats(page, stats, settings);
@@ -51,8 +52,16 @@ int stats_command(const Context& context) {
 int clear_command(const Context& context) {
   if (!context.arguments.empty()) throw BadUsage();
   const auto settings = config::load_settings(context.environment);
-  ask(daemon::Clear{}, settings, context);
-  base::remove_tree(cache::Layout{settings.dir}.trash());
+  // First, since the index needs some room to change.
+  cache::delete_blobs({settings.dir});
+  try {
+    ask(daemon::Clear{}, settings, context);
+  } catch (const base::Error& error) {
+    base::print(base::Stream::Errors,
+                base::format("nvcc-guard: warning: the results are deleted, but the index still "
+                             "counts them, since {}\n",
+                             error.what()));
+  }
   say("The cache is empty.");
   return 0;
 }

@@ -12,7 +12,7 @@ void warn(const std::string& message) {
 }
 
 config::Settings load_with_warnings(const base::Environment& environment) {
-  auto settings = config::load_settings(environment);
+  auto settings = settings_to_inspect(environment);
   for (const auto& warning : settings.warnings) warn(warning.message);
   return settings;
 }
@@ -51,6 +51,19 @@ void change_setting(config::ConfigScope scope, const std::string& typed,
 }
 
 }  // namespace
+
+config::Settings settings_to_inspect(const base::Environment& environment) {
+  auto settings = config::load_settings(environment, config::Purpose::Inspect);
+  if (!settings.nvcc_left_out.empty()) {
+    base::print(base::Stream::Errors,
+                base::format("nvcc-guard: note: {} is left out, since it is inside the project and "
+                             "only {} names it; builds use it, and so does this command if "
+                             "NVCC_GUARD_NVCC names it\n",
+                             printable(settings.nvcc_left_out),
+                             printable(settings.value_of("nvcc").origin)));
+  }
+  return settings;
+}
 
 int config_command(const Context& context) {
   auto words = context.arguments;

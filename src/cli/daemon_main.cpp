@@ -1,6 +1,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/ownership.hpp"
 #include "nvcc_guard/cli/subcommands.hpp"
 #include "nvcc_guard/daemon/server.hpp"
 
@@ -21,7 +22,7 @@ int run(const Strings& arguments) {
     const auto value = index + 1 < arguments.size() ? arguments[index + 1] : "";
     const auto number = base::to_integer(value).value_or(-1);
     if (flag == "--dir" && !value.empty()) {
-      folder = base::join_path(base::current_folder(), value);
+      folder = cache::state_folder(base::join_path(base::current_folder(), value));
     } else if (flag == "--idle-seconds" && number >= 0 && number < 1'000'000'000) {
       idle_seconds = number;
     } else {

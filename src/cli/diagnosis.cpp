@@ -1,7 +1,10 @@
 #include "diagnosis.hpp"
 
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/process.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/ownership.hpp"
+#include "nvcc_guard/cli/subcommands.hpp"
 #include "nvcc_guard/daemon/client.hpp"
 #include "nvcc_guard/exec/shims.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
@@ -12,7 +15,7 @@ namespace {
 
 void read_settings(Diagnosis& found, const base::Environment& environment) {
   try {
-    found.settings = config::load_settings(environment);
+    found.settings = settings_to_inspect(environment);
   } catch (const base::Error& error) {
     const std::string message = error.what();
     const auto place = message.substr(0, message.find(": "));
@@ -21,7 +24,7 @@ void read_settings(Diagnosis& found, const base::Environment& environment) {
          place.starts_with("NVCC_GUARD_")
              ? "unset " + place
              : "$EDITOR " + shell_text({place.substr(0, place.rfind(".toml") + 5)})});
-    found.settings.dir = base::user_cache_folder(environment);
+    found.settings.dir = cache::state_folder(base::user_cache_folder(environment));
   }
   for (const auto& warning : found.settings.warnings)
     found.problems.push_back(
@@ -52,19 +55,35 @@ void find_toolkits(Diagnosis& found, const base::Environment& environment) {
     const auto folder = base::real_path(toolkit->bin_folder).value_or(nvcc);
     if (base::has(folders, folder)) continue;
     folders.push_back(folder);
-    std::string header;
-    for (const auto& include : toolkit->include_folders)
-      header += base::read_file(base::join_path(include, "crt/host_config.h")).value_or("");
+    const auto header =
+        base::read_file(base::join_path(toolkit->header_folder, "crt/host_config.h")).value_or("");
     found.toolkits.push_back(
         {nvcc, std::move(*toolkit), toolkit::host_limits(header), nvcc == chosen});
   }
 }
 
-void find_compilers(Diagnosis& found, const base::Environment& environment) {
+// nvcc puts its own folders before PATH. Debian has a script there that picks an older gcc.
+std::optional<std::string> host_compiler_of_nvcc(const Diagnosis& found,
+                                                 base::Environment environment) {
+  auto path = found.used() != nullptr ? found.used()->toolkit.program_folders : Strings{};
+  base::append(path, environment.search_path());
+  environment.set("PATH", base::join(path, base::kPathListSeparator));
   const auto named = environment.get("NVCC_CCBIN");
   const auto wanted = base::is_folder(named) ? base::join_path(named, "gcc") : named;
-  const auto used = environment.find_program(
+  const auto first = environment.find_program(
       wanted.empty() ? std::string(toolkit::kDefaultHostCompiler) : wanted);
+  if (!first || !toolkit::is_script(*first)) return first;
+  environment.set("LC_ALL", "C");
+  const auto answer = base::run_and_capture({{*first, "-v"}, environment}).errors;
+  for (const auto& line : base::split(answer, "\n")) {
+    if (line.starts_with("COLLECT_GCC="))
+      return environment.find_program(line.substr(line.find('=') + 1)).value_or(*first);
+  }
+  return first;
+}
+
+void find_compilers(Diagnosis& found, const base::Environment& environment) {
+  const auto used = host_compiler_of_nvcc(found, environment);
   const auto add = [&](const toolkit::InstalledCompiler& compiler, const char* kind, bool is_used) {
     const auto limit = found.used() != nullptr ? found.used()->newest(kind) : std::nullopt;
     found.compilers.push_back(

@@ -102,6 +102,7 @@ std::string as_json(const Diagnosis& diagnosis) {
   const auto& driver = diagnosis.machine.driver;
   const auto& daemon = diagnosis.daemon;
   const auto& cache = diagnosis.cache;
+  const auto& left_out = diagnosis.settings.nvcc_left_out;
   return dumped({{"toolkits", list_of(diagnosis.toolkits, toolkit_json)},
                  {"host_compilers", list_of(diagnosis.compilers, compiler_json)},
                  {"driver", driver ? Json(driver->text()) : Json()},
@@ -112,6 +113,7 @@ std::string as_json(const Diagnosis& diagnosis) {
                                         {"entries", cache->entries},
                                         {"size_bytes", cache->bytes}}
                                  : Json()},
+                 {"left_out", left_out.empty() ? Json() : Json(left_out)},
                  {"problems", list_of(diagnosis.problems, problem_json)}});
 }
 
@@ -129,37 +131,11 @@ std::string as_json(const frontend::Explanation& explanation) {
                  {"errors", explanation.errors}});
 }
 
-std::string as_json(const BuildReport& report) {
-  const auto repair_json = [](const BuildReport::Repair& repair) {
-    auto json = finding_json(repair.finding);
-    json["to_port"] = repair.hint;
-    json["sources"] = repair.sources;
-    return json;
-  };
-  const auto gpu_json = [](const BuildReport::Gpu& gpu) -> Json {
-    return {{"gpu", arch::dotted(gpu.capability)},
-            {"native", gpu.native},
-            {"by_ptx", gpu.by_ptx},
-            {"lost", gpu.lost}};
-  };
-  const auto step_json = [](const cache::Timing& step) -> Json {
-    return {{"step", step.step},
-            {"target", step.target},
-            {"ms", step.ms},
-            {"reused", step.how == cache::Timing::How::Reused}};
-  };
-  const auto file_json = [&](const BuildReport::File& file) -> Json {
-    return {{"file", file.path},
-            {"result", name_of(file.result)},
-            {"ms", file.ms},
-            {"steps", list_of(file.steps, step_json)}};
-  };
-  return dumped({{"root", report.root},
-                 {"unix_time", report.time_ns / 1'000'000'000},
-                 {"repairs", list_of(report.repairs, repair_json)},
-                 {"gpus", list_of(report.gpus, gpu_json)},
-                 {"files", list_of(report.files, file_json)},
-                 {"outdated", report.outdated}});
+std::string json_string(std::string_view text) {
+  const auto is_special = [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; };
+  // The library takes a microsecond to begin, and a report has a million plain names.
+  if (!base::any_of(text, is_special)) return '"' + std::string(text) + '"';
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string as_json(const config::Settings& settings) {

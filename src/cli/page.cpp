@@ -39,7 +39,7 @@ std::string Page::painted(const Cell& cell) const {
 }
 
 void Page::heading(const std::string& text) {
-  if (!text_.empty()) text_ += '\n';
+  if (begun_ || !text_.empty()) text_ += '\n';
   line({text, Tone::Strong});
 }
 
@@ -67,7 +67,11 @@ void Page::table(const std::vector<Cells>& rows, int indent) {
   }
 }
 
-void Page::print() const { print_output(text_); }
+void Page::print() {
+  print_output(text_);
+  begun_ = begun_ || !text_.empty();
+  text_.clear();
+}
 
 void print_output(std::string_view text) {
   if (!base::print(base::Stream::Output, text))
@@ -86,6 +90,8 @@ Tone tone_of(policy::Severity severity) {
 }
 
 std::string printable(std::string_view text) {
+  if (!base::any_of(text, [](char c) { return (c >= 0 && c < ' ') || c == 0x7F; }))
+    return std::string(text);
   std::string shown;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);

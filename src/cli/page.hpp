@@ -26,13 +26,14 @@ class Page {
   void line(const Cell& cell, int indent = 0);
   // A column of numbers is set to the right.
   void table(const std::vector<Cells>& rows, int indent = 2);
-  // Throws Error if it cannot be written.
-  void print() const;
+  // Prints what was added since the last time. Throws Error if it cannot be written.
+  void print();
 
  private:
   std::string painted(const Cell& cell) const;
 
   bool colours_;
+  bool begun_ = false;
   std::string text_;
 };
 

@@ -1,5 +1,6 @@
 #include "ask_daemon.hpp"
-#include "json_output.hpp"
+#include "build_report.hpp"
+#include "nvcc_guard/base/file_streams.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "page.hpp"
@@ -9,19 +10,26 @@ namespace {
 
 constexpr std::size_t kMostSourcesShown = 8;
 constexpr std::size_t kMostFilesShown = 10;
+constexpr std::size_t kRowsAtOnce = 1000;
 
-void write_repair(Page& page, const BuildReport::Repair& repair) {
+void write_repair(Page& page, const BuildReport& report, const BuildReport::Repair& repair) {
   const auto& finding = repair.finding;
   page.line({base::format("{} [{}]", finding.message, finding.id), tone_of(finding.severity)}, 2);
   std::vector<Cells> rows;
-  for (const auto& place : finding.places)
-    rows.push_back({base::format("{}:{}", place.file, place.line),
-                    place.old_spelling,
-                    {"-> " + place.modern_spelling, Tone::Good}});
+  for (const auto& place : repair.places) {
+    rows.push_back({base::format("{}:{}", report.shown(place.file), place.line),
+                    *place.old_spelling,
+                    {"-> " + *place.modern_spelling, Tone::Good}});
+    if (rows.size() < kRowsAtOnce) continue;
+    page.table(std::exchange(rows, {}), 4);
+    page.print();
+  }
   page.table(rows, 4);
-  if (rows.empty()) {
-    auto sources = repair.sources;
-    sources.resize(std::min(sources.size(), kMostSourcesShown));
+  if (repair.places.empty()) {
+    Strings sources;
+    for (const auto* source : repair.sources) {
+      if (sources.size() < kMostSourcesShown) sources.emplace_back(report.shown(source));
+    }
     const auto more = repair.sources.size() - sources.size();
     page.line(
         "in " + base::join(sources, ", ") + (more > 0 ? base::format(" and {} more", more) : ""),
@@ -35,7 +43,7 @@ void write_report(Page& page, const BuildReport& report) {
   page.line(report.summary(), 2);
   page.heading("Repairs");
   if (report.repairs.empty()) page.line("none", 2);
-  for (const auto& repair : report.repairs) write_repair(page, repair);
+  for (const auto& repair : report.repairs) write_repair(page, report, repair);
 
   page.heading("GPU coverage, in files");
   std::vector<Cells> rows{headings({"GPU", "native", "by PTX", "lost"})};
@@ -51,20 +59,39 @@ void write_report(Page& page, const BuildReport& report) {
   rows.clear();
   for (const auto& file : report.files) {
     if (rows.size() < kMostFilesShown)
-      rows.push_back({file.path, duration_text(file.ms), std::string(name_of(file.result))});
+      rows.push_back({std::string(report.shown(file.path)), duration_text(file.ms()),
+                      std::string(name_of(file.result))});
   }
   page.table(rows);
 }
 
-std::vector<cache::Compile> read_history(const std::string& place, const Context& context) {
-  const auto settings = config::load_settings(context.environment);
-  std::vector<cache::Compile> history;
-  while (true) {
-    const auto page = ask(daemon::AskHistory{{place, static_cast<std::int64_t>(history.size())}},
-                          settings, context);
-    if (page.empty()) return history;
-    base::append(history, page);
-  }
+BuildReport read_report(const std::string& place, const Context& context) {
+  daemon::Client client({settings_to_inspect(context.environment).dir}, context.environment,
+                        daemon::Start::IfNeeded, daemon::kCommandPatienceMs);
+  return make_report(
+      [&](const cache::HistoryQuery& query) { return ask(daemon::AskHistoryPage{query}, client); },
+      place);
+}
+
+void write_buffered(void (*form)(const BuildReport&, const Writer&), const BuildReport& report,
+                    const Writer& write) {
+  constexpr std::size_t kBufferBytes = 65536;
+  std::string buffer;
+  form(report, [&](std::string_view piece) {
+    if ((buffer += piece).size() < kBufferBytes) return;
+    write(buffer);
+    buffer.clear();
+  });
+  write(buffer);
+}
+
+void save_page(const BuildReport& report, const std::string& path) {
+  base::ReplacementFile file(path);
+  // After a failed write, so does the commit fail.
+  write_buffered(write_html, report, [&](std::string_view piece) { file.write(piece); });
+  if (!file.commit())
+    throw base::Error(base::format("cannot write {}: {}", path, base::last_system_error()));
+  print_output("The report is in " + printable(path) + '\n');
 }
 
 // Only a page's name is taken for one, so that a folder after --html is not overwritten.
@@ -95,20 +122,21 @@ int report_command(const Context& context) {
   const auto place = words.empty() ? "" : base::real_path(words[0]);
   if (!place)
     throw base::Error(base::format("cannot use {}: {}", words[0], base::last_system_error()));
-  const auto report = make_report(read_history(*place, context), *place);
+  const auto report = read_report(*place, context);
   if (report.files.empty() && report.outdated == 0 && !json)
     throw base::Error(place->empty() ? "no build is on record yet"
                                      : "no build is on record for " + *place);
-  if (json || !html) {
+  if (html && file.empty() && base::is_terminal(base::Stream::Output))
+    file = "nvcc-guard-report.html";
+  if (!file.empty()) {
+    save_page(report, file);
+  } else if (json || html) {
+    write_buffered(json ? write_json : write_html, report, print_output);
+  } else {
     Page page(context.environment);
     write_report(page, report);
-    json ? print_output(as_json(report)) : page.print();
-    return 0;
+    page.print();
   }
-  if (file.empty() && base::is_terminal(base::Stream::Output)) file = "nvcc-guard-report.html";
-  if (!file.empty() && !base::replace_file(file, as_html(report)))
-    throw base::Error(base::format("cannot write {}: {}", file, base::last_system_error()));
-  print_output(file.empty() ? as_html(report) : "The report is in " + printable(file) + '\n');
   return 0;
 }
 

@@ -47,26 +47,28 @@ constexpr std::array<StepColour, 6> kStepColours{{{"preprocess", "#56b4e9"},
                                                   {"other", "#999"}}};
 
 std::string escaped(std::string_view text) {
+  if (text.find_first_of("&<>\"'") == kNotFound) return printable(text);
   auto html = base::replace_all(printable(text), "&", "&amp;");
   html = base::replace_all(base::replace_all(html, "<", "&lt;"), ">", "&gt;");
   return base::replace_all(base::replace_all(html, "\"", "&quot;"), "'", "&#39;");
 }
 
-std::string repair_html(const BuildReport::Repair& repair) {
+void write_repair_html(const BuildReport& report, const BuildReport::Repair& repair,
+                       const Writer& write) {
   const auto& finding = repair.finding;
-  auto html = format("<section class=\"{}\"><h3>{}</h3>", policy::name_of(finding.severity),
-                     escaped(finding.message));
-  html += format("<p class=\"faint\"><code>{}</code> in {}</p>", escaped(finding.id),
-                 escaped(base::join(repair.sources, ", ")));
-  if (!repair.hint.empty()) html += format("<p>To port: {}</p>", escaped(repair.hint));
-  if (finding.places.empty()) return html + "</section>\n";
-  html += "<table><tr><th>Where<th>Old<th>Modern";
-  for (const auto& place : finding.places) {
-    html += format("<tr><td><code>{}:{}</code><td><code>{}</code><td><code>{}</code>",
-                   escaped(place.file), place.line, escaped(place.old_spelling),
-                   escaped(place.modern_spelling));
+  write(format("<section class=\"{}\"><h3>{}</h3><p class=\"faint\"><code>{}</code>",
+               policy::name_of(finding.severity), escaped(finding.message), escaped(finding.id)));
+  for (const auto* source : repair.sources)
+    write((source == repair.sources.front() ? " in " : ", ") + escaped(report.shown(source)));
+  write("</p>");
+  if (!repair.hint.empty()) write(format("<p>To port: {}</p>", escaped(repair.hint)));
+  if (!repair.places.empty()) write("<table><tr><th>Where<th>Old<th>Modern");
+  for (const auto& place : repair.places) {
+    write(format("<tr><td><code>{}:{}</code><td><code>{}</code><td><code>{}</code>",
+                 escaped(report.shown(place.file)), place.line, escaped(*place.old_spelling),
+                 escaped(*place.modern_spelling)));
   }
-  return html + "</table></section>\n";
+  write(repair.places.empty() ? "</section>\n" : "</table></section>\n");
 }
 
 std::string gpu_html(const BuildReport::Gpu& gpu) {
@@ -79,35 +81,36 @@ std::string gpu_html(const BuildReport::Gpu& gpu) {
                 arch::dotted(gpu.capability), base::join(parts, "<br>"));
 }
 
-std::string file_html(const BuildReport::File& file, std::int64_t longest_ms) {
+std::string file_html(const BuildReport& report, const BuildReport::File& file) {
+  const auto longest_ms = std::max<std::int64_t>(report.files.front().ms(), 1);
   std::string bar;
   std::string rows;
-  for (const auto& step : file.steps) {
+  for (const auto& timing : file.steps) {
+    const auto& step = report.step_kinds[timing.kind];
     const auto* colour = std::find_if(kStepColours.begin(), kStepColours.end() - 1,
                                       [&](const auto& one) { return one.step == step.step; });
-    const auto percent = 100.0 * static_cast<double>(step.ms) / static_cast<double>(longest_ms);
+    const auto percent = 100.0 * static_cast<double>(timing.ms) / static_cast<double>(longest_ms);
     const auto target = escaped(step.target.substr(step.target.find('_') + 1));
     bar += format("<i style=\"width:{:.2f}%;background:{}\" title=\"{} {}: {}\">{}</i>", percent,
-                  colour->colour, escaped(step.step), escaped(step.target), duration_text(step.ms),
-                  percent > 5 ? target : "");
-    rows +=
-        format("<tr><td>{}<td>{}<td>{}<td>{}", escaped(step.step), escaped(step.target),
-               duration_text(step.ms), step.how == cache::Timing::How::Reused ? "reused" : "ran");
+                  colour->colour, escaped(step.step), escaped(step.target),
+                  duration_text(timing.ms), percent > 5 ? target : "");
+    rows += format("<tr><td>{}<td>{}<td>{}<td>{}", escaped(step.step), escaped(step.target),
+                   duration_text(timing.ms), timing.reused ? "reused" : "ran");
   }
   return format(
       "<details><summary><code>{}</code><span class=\"bar\">{}</span><span>{} <span "
       "class=\"faint\">{}</span></span></summary><table>{}</table></details>\n",
-      escaped(file.path), bar, duration_text(file.ms), name_of(file.result), rows);
+      escaped(report.shown(file.path)), bar, duration_text(file.ms()), name_of(file.result), rows);
 }
 
 }  // namespace
 
-std::string as_html(const BuildReport& report) {
-  auto html = format("{}<h1>{}</h1><p class=\"faint\">{}</p>\n<h2>Repairs</h2>\n", kPageHead,
-                     escaped(report.title()), escaped(report.summary()));
-  if (report.repairs.empty()) html += "<p>None: this code builds with plain nvcc.</p>\n";
-  for (const auto& repair : report.repairs) html += repair_html(repair);
-  html += "<h2>GPU coverage</h2>\n<div class=\"gpus\">";
+void write_html(const BuildReport& report, const Writer& write) {
+  write(format("{}<h1>{}</h1><p class=\"faint\">{}</p>\n<h2>Repairs</h2>\n", kPageHead,
+               escaped(report.title()), escaped(report.summary())));
+  if (report.repairs.empty()) write("<p>None: this code builds with plain nvcc.</p>\n");
+  for (const auto& repair : report.repairs) write_repair_html(report, repair, write);
+  std::string html = "<h2>GPU coverage</h2>\n<div class=\"gpus\">";
   for (const auto& gpu : report.gpus) html += gpu_html(gpu);
   html +=
       "</div>\n<h2>Compile time</h2>\n<p class=\"faint\">Each part of a bar is one step for one "
@@ -115,10 +118,17 @@ std::string as_html(const BuildReport& report) {
       "class=\"legend\">";
   for (const auto& [step, colour] : kStepColours)
     html += format("<span><i class=\"key\" style=\"background:{}\"></i>{}</span> ", colour, step);
-  html += "</p>\n";
-  for (const auto& file : report.files)
-    html += file_html(file, std::max<std::int64_t>(report.files.front().ms, 1));
-  return html + "</body></html>\n";
+  write(html + "</p>\n");
+  // No browser draws more, and the slowest come first.
+  constexpr std::size_t kMostFilesCharted = 5000;
+  const auto charted = std::min(report.files.size(), kMostFilesCharted);
+  for (std::size_t index = 0; index < charted; ++index)
+    write(file_html(report, report.files[index]));
+  if (charted < report.files.size()) {
+    write(format("<p class=\"faint\">And {}, which <code>report --json</code> lists.</p>\n",
+                 counted(report.files.size() - charted, "quicker file")));
+  }
+  write("</body></html>\n");
 }
 
 }  // namespace nvcc_guard::cli

@@ -43,7 +43,7 @@ bool add_quotes(std::string& line) {
   const auto equals = line.find('=');
   if (equals == kNotFound) return false;
   const auto rest = std::string_view(line).substr(equals + 1);
-  auto value = base::trim(rest.substr(0, rest.find(" #")));
+  auto value = base::trim(rest.substr(0, std::min(rest.find(" #"), rest.find("\t#"))));
   const bool enclosed = value.size() > 1 && ((value.front() == '"' && value.back() == '"') ||
                                              (value.front() == '[' && value.back() == ']'));
   if (enclosed) value = value.substr(1, value.size() - 2);

@@ -8,6 +8,7 @@
 #include "nvcc_guard/base/log.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/ownership.hpp"
 #include "nvcc_guard/repair/registry.hpp"
 #include "setting_keys.hpp"
 
@@ -94,12 +95,32 @@ std::string nearest_project_file() {
   }
 }
 
+// A link out of the project counts too, since nvcc runs what the profile beside the link names.
+bool is_in_project(const std::string& nvcc, const std::string& project_file,
+                   const base::Environment& environment) {
+  const auto under_root = base::join_path(nvcc, "bin/" + base::program_name("nvcc"));
+  const auto program =
+      environment.find_program(base::has_folder(nvcc) && base::is_folder(nvcc) ? under_root : nvcc);
+  if (!program) return false;
+  const auto project = base::real_path(std::string(base::folder_of(project_file))).value_or("");
+  const auto is_inside = [&](const std::string& path) {
+    return base::is_inside(base::real_path(path).value_or("") + '/', project);
+  };
+  return is_inside(*program) || is_inside(std::string(base::folder_of(*program)));
+}
+
 // It can name programs to run and servers to trust, and anyone may have left one in /tmp.
-void apply_project_file(Settings& settings, const base::Environment& environment) {
+void apply_project_file(Settings& settings, Purpose purpose, const base::Environment& environment) {
   const auto path = nearest_project_file();
   if (path.empty()) return;
-  if (base::is_regular_file(path) && base::is_owned_by_user(path))
-    return apply_file(settings, path, environment);
+  if (base::is_regular_file(path) && base::is_owned_by_user(path)) {
+    const auto own_choice = settings.nvcc;
+    apply_file(settings, path, environment);
+    if (purpose == Purpose::Inspect && settings.nvcc != own_choice &&
+        is_in_project(settings.nvcc, path, environment))
+      settings.nvcc_left_out = std::exchange(settings.nvcc, own_choice);
+    return;
+  }
   settings.warnings.push_back({policy::Severity::Warning, "settings-not-trusted",
                                path + " is ignored, since it is not a file that you own", false, "",
                                path});
@@ -194,13 +215,15 @@ void start_log(Settings& settings, const Strings& command) {
   }
 }
 
-Settings load_settings(const base::Environment& environment) {
+Settings load_settings(const base::Environment& environment, Purpose purpose) {
   Settings settings;
   for (const auto scope : {ConfigScope::System, ConfigScope::User})
     apply_file(settings, config_file(scope, environment), environment);
-  apply_project_file(settings, environment);
+  apply_project_file(settings, purpose, environment);
   apply_variables(settings, environment);
+  if (!base::trim(environment.get("NVCC_GUARD_NVCC")).empty()) settings.nvcc_left_out.clear();
   if (settings.dir.empty()) settings.dir = base::user_cache_folder(environment);
+  settings.dir = cache::state_folder(settings.dir);
   if (settings.slurm.scratch.empty())
     settings.slurm.scratch = base::join_path(settings.dir, "scratch");
   return settings;

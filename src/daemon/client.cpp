@@ -6,6 +6,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/process.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/ownership.hpp"
 
 namespace nvcc_guard::daemon {
 namespace {
@@ -113,7 +114,7 @@ bool Client::ensure_connected() {
 bool Client::start_daemon() {
   const auto program =
       base::join_path(base::folder_of(base::own_program()), base::program_name("nvcc-guardd"));
-  if (!base::make_private_folder(layout_.run())) {
+  if (!cache::mark_as_ours(layout_) || !base::make_private_folder(layout_.run())) {
     give_up(base::format("cannot use {}: {}", layout_.run(), base::last_system_error()));
     return false;
   }

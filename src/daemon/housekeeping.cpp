@@ -4,6 +4,7 @@
 
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/ownership.hpp"
 #include "nvcc_guard/daemon/protocol.hpp"
 
 namespace nvcc_guard::daemon {
@@ -32,15 +33,16 @@ base::Digest from_hex(std::string_view name) {
 void sweep_blobs(const std::string& folder, cache::Index& index) {
   for (const auto& name : base::list_folder(folder)) {
     const auto path = base::join_path(folder, name);
-    if (!index.knows_blob(from_hex(name)) && older_than(path, 10 * kMinuteNs))
+    if (cache::is_generated_name(name) && !index.knows_blob(from_hex(name)) &&
+        older_than(path, 10 * kMinuteNs))
       base::remove_file(path);
   }
 }
 
 void sweep_old_files(const std::string& folder, std::int64_t age_ns) {
   for (const auto& name : base::list_folder(folder)) {
-    if (const auto path = base::join_path(folder, name); older_than(path, age_ns))
-      base::remove_file(path);
+    const auto path = base::join_path(folder, name);
+    if (cache::is_generated_name(name) && older_than(path, age_ns)) base::remove_file(path);
   }
 }
 

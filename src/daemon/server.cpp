@@ -9,6 +9,7 @@
 
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
+#include "nvcc_guard/cache/ownership.hpp"
 #include "nvcc_guard/daemon/service.hpp"
 
 namespace nvcc_guard::daemon {
@@ -143,7 +144,8 @@ void serve(const cache::Layout& layout, std::int64_t idle_limit_ms) {
   const auto cannot = [&](const std::string& reason) {
     return base::Error(base::format("cannot listen in {}: {}", layout.run(), reason));
   };
-  if (!base::make_private_folder(layout.run())) throw cannot(base::last_system_error());
+  if (!cache::mark_as_ours(layout) || !base::make_private_folder(layout.run()))
+    throw cannot(base::last_system_error());
   const base::FileLock lock(layout.daemon_lock());
   if (!lock.usable()) throw cannot(base::last_system_error());
   if (!lock.try_lock()) return;

@@ -84,6 +84,8 @@ std::optional<std::string> Service::dispatch(Client& client, Kind kind, std::str
       return answer<AskStats>(client, body);
     case Kind::History:
       return answer<AskHistory>(client, body);
+    case Kind::HistoryPage:
+      return answer<AskHistoryPage>(client, body);
     case Kind::Clear:
       return answer<Clear>(client, body);
     case Kind::Refused:
@@ -206,13 +208,13 @@ AskHistory::Reply Service::serve(Client& /*client*/, const AskHistory& request) 
   return index().history(request.query);
 }
 
+cache::HistoryPage Service::serve(Client& /*client*/, const AskHistoryPage& request) {
+  if (request.query.after_row == 0) read_spool(layout_, index());
+  return index().history_page(request.query);
+}
+
 Done Service::serve(Client& /*client*/, const Clear& /*request*/) {
   index().clear();
-  // Deleting them takes long, so it is left to whoever asked.
-  if (base::make_private_folder(layout_.trash())) {
-    base::rename_file(layout_.blobs(),
-                      base::join_path(layout_.trash(), std::to_string(base::now_ns())));
-  }
   return {};
 }
 

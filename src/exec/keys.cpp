@@ -48,6 +48,30 @@ bool host_depends_on_path(const cmdline::Invocation& invocation,
   return toolkit::is_script(real) || !base::is_host_compiler(base::file_name(real));
 }
 
+// Those that it hands to the host compiler.
+Strings host_options_in(const cmdline::Argument& argument) {
+  const bool is_unknown = argument.name.empty() && !argument.is_input();
+  if (!is_unknown && argument.name != "compiler-options") return {};
+  return base::split(argument.value, ", \t\"'\\");
+}
+
+// -march=native and -arch=native differ between machines that share a home folder.
+bool asks_about_machine(const cmdline::Argument& argument) {
+  if (argument.name == "gpu-architecture" || argument.name == "gpu-code" ||
+      argument.name == "generate-code")
+    return base::contains_word(argument.value, "native");
+  return base::any_of(host_options_in(argument), [](const std::string& option) {
+    return option.starts_with("-m") && base::contains(option, "=native");
+  });
+}
+
+bool asks_for_debug_information(const cmdline::Argument& argument) {
+  return argument.name == "debug" ||
+         base::any_of(host_options_in(argument), [](const std::string& option) {
+           return option.starts_with("-g") || option.starts_with("--debug");
+         });
+}
+
 void add_arguments(cache::Facts& facts, const cmdline::Invocation& invocation,
                    const base::Environment& environment, const cache::Roots& roots) {
   const bool any_output = ignores_output_name(invocation);
@@ -60,11 +84,10 @@ void add_arguments(cache::Facts& facts, const cmdline::Invocation& invocation,
     facts.push_back(
         {"the argument " + base::join(words, " "),
          base::encode(words) + base::encode(argument.section) + base::encode(argument.from_file)});
-    // -march=native and -arch=native differ between machines that share a home folder.
-    if (base::contains(argument.value, "native"))
+    if (asks_about_machine(argument))
       facts.push_back({"the machine", base::boot_id() + environment.get("CUDA_VISIBLE_DEVICES")});
     // gcc takes the folder in debug information from PWD.
-    if (argument.name == "debug" || base::contains(argument.value, "-g"))
+    if (asks_for_debug_information(argument))
       facts.push_back({"the variable PWD", roots.hide(working_folder_as_named(environment))});
   }
 }

@@ -25,7 +25,7 @@ TEST_CASE("a header is refused if it is foreign or promises too much") {
   const auto header = [](std::size_t size) {
     return daemon::frame(daemon::Kind::Store, std::string(size, 'x')).substr(0, kHeaderSize);
   };
-  CHECK(header(1) == std::string("NVCG\1\0\13\0\1\0\0\0", kHeaderSize));
+  CHECK(header(1) == std::string("NVCG\2\0\13\0\1\0\0\0", kHeaderSize));
   CHECK(daemon::parse_header(header(daemon::kMostBodyBytes)));
   CHECK_FALSE(daemon::parse_header(header(daemon::kMostBodyBytes + 1)));
   CHECK_FALSE(daemon::parse_header("GET / HTTP/1"));

@@ -226,7 +226,7 @@ def test_a_newer_index_is_left_alone(ready):
     assert file.read_bytes() == before
 
 
-@pytest.mark.parametrize("junk", [b"GET / HTTP/1.1\r\n", header(1, 11, 2**31), header(1, 11, 99)])
+@pytest.mark.parametrize("junk", [b"GET / HTTP/1.1\r\n", header(2, 11, 2**31), header(2, 11, 99)])
 def test_the_daemon_outlives_bad_messages(ready, junk):
     daemon = ready.daemon_pid()
     with socket.socket(socket.AF_UNIX) as client:

@@ -232,6 +232,13 @@ class Workspace:
         names = Counter(Path(path).name for path in re.findall(r'execve\("(.*?)"', log.read_text()))
         return names - Counter(["nvcc-guard"])
 
+    def private_mounts(self):
+        """What to put before a command that mounts a file system."""
+        prefix = [need("unshare"), "-rm"]
+        if self.run(*prefix, "mount", "-t", "tmpfs", "none", self.tmp, ok=None).returncode:
+            pytest.skip("this machine does not allow private mounts")
+        return prefix
+
     def bare_object(self, name):
         """Without nvcc's temporary names, which are in the file symbol and debug information."""
         self.run("objcopy", "--strip-debug", name, self.home / "bare.o")

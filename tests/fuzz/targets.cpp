@@ -113,10 +113,11 @@ Strings protocol_seeds() {
           framed(daemon::Lanes{1, 2}),
           framed(daemon::FileDigest{{"path", 1, id.key}}),
           framed(daemon::AskStats{}),
-          framed(daemon::Sources{{{7, id.key, {{"a.h"}, {"b.h"}, true, true, {"tbb"}, "NAME "}}},
-                                 {7, 8}}),
+          framed(daemon::Sources{
+              {{7, id.key, {{"a.h"}, {"b.h"}, true, true, {"tbb"}, "NAME ", {"_"}}}}, {7, 8}}),
           framed(daemon::SendReport{{{id}, {{"hit", "cicc", "sm_80", 1}}, {{"f", "s", "o", "b"}}}}),
-          framed(daemon::AskHistory{{"f"}})};
+          framed(daemon::AskHistory{{"f"}}),
+          framed(daemon::AskHistoryPage{{"f"}})};
 }
 
 // Sources, preprocessed text, PTX and ptxas's reports.

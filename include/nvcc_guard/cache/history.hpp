@@ -75,12 +75,30 @@ struct Compile {
   NVCC_GUARD_FIELDS(folder, subject, output, build, time_ns, details, facts)
 };
 
+struct SourceQuery {
+  // An absolute path.
+  std::string subject;
+
+  NVCC_GUARD_FIELDS(subject)
+};
+
 struct HistoryQuery {
   // A file, or a folder that was built or built in. Empty for the last build.
   std::string place;
-  std::int64_t offset = 0;
+  // The index fills these in for the next page.
+  std::string build{};
+  std::int64_t after_row = 0;
 
-  NVCC_GUARD_FIELDS(place, offset)
+  NVCC_GUARD_FIELDS(place, build, after_row)
+};
+
+struct HistoryPage {
+  // In no order, and without their facts.
+  std::vector<Compile> compiles;
+  // Not set after the last page.
+  std::optional<HistoryQuery> next;
+
+  NVCC_GUARD_FIELDS(compiles, next)
 };
 
 }  // namespace nvcc_guard::cache

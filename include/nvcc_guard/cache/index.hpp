@@ -99,8 +99,9 @@ class Index {
   void remember(const KnownFile& file);
 
   void record(const Report& report);
-  // One page, the oldest first. It is empty past the end.
-  std::vector<Compile> history(const HistoryQuery& query);
+  // The oldest first, and no more than fit in a message.
+  std::vector<Compile> history(const SourceQuery& query);
+  HistoryPage history_page(HistoryQuery query);
   void forget_history_before(std::int64_t time_ns);
   Stats stats();
   void zero_counters();

@@ -12,10 +12,12 @@ namespace nvcc_guard::cache {
 struct Layout {
   std::string root;
 
+  // Says that the folder is ours, and so are the files in it that have names of our kind.
+  std::string mark() const { return base::join_path(root, ".nvcc-guard-folder-1"); }
   std::string index_folder() const { return base::join_path(root, "index"); }
   std::string index_file() const { return base::join_path(index_folder(), "index.sqlite"); }
   std::string blobs() const { return base::join_path(root, "blobs"); }
-  // What `clear` has taken out of use and not yet deleted.
+  // Blobs that an interrupted `clear` of release 0.1.0 left.
   std::string trash() const { return base::join_path(root, "trash"); }
   // Reports of wrappers that had no daemon to tell.
   std::string spool() const { return base::join_path(root, "spool"); }

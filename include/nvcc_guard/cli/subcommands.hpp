@@ -34,6 +34,9 @@ struct Subcommand {
 const Subcommand* find_subcommand(std::string_view name);
 int run_subcommand(const Subcommand& subcommand, const Context& context);
 
+// For a subcommand that only looks. It says so if a program of the project's is left out.
+config::Settings settings_to_inspect(const base::Environment& environment);
+
 int run_command(const Context& context);
 int env_command(const Context& context);
 int explain_command(const Context& context);

@@ -47,15 +47,20 @@ struct Settings {
   std::map<std::string, GivenValue, std::less<>> given;
   // About files that were passed over.
   policy::Findings warnings;
+  // The program in a project's tree that only its file names, where the purpose is to inspect.
+  std::string nvcc_left_out;
 
   GivenValue value_of(std::string_view key) const;
 };
 
 enum class ConfigScope { System, User, Project };
 
+// Whoever builds a project runs its programs anyway. Whoever only looks at it does not expect to.
+enum class Purpose { Build, Inspect };
+
 // Reads the system's file, the user's, the project's, and the variables. Throws Error for a bad
 // value, and says where it is and what is allowed.
-Settings load_settings(const base::Environment& environment);
+Settings load_settings(const base::Environment& environment, Purpose purpose = Purpose::Build);
 
 // Opens the file that the log setting names. If it cannot, that becomes one of the warnings.
 void start_log(Settings& settings, const Strings& command);

@@ -16,7 +16,7 @@
 
 namespace nvcc_guard::daemon {
 
-constexpr std::uint16_t kProtocolVersion = 1;
+constexpr std::uint16_t kProtocolVersion = 2;
 constexpr std::size_t kHeaderSize = 12;
 constexpr std::size_t kMostBodyBytes = std::size_t{4} * 1024 * 1024;
 // A report that could not be sent is left in the spool folder, in a file with its format's ending.
@@ -37,6 +37,7 @@ enum class Kind : std::uint16_t {
   Clear = 17,
   Sources = 18,
   History = 19,
+  HistoryPage = 30,
   Fetch = 20,
   Flush = 21,
 };
@@ -168,13 +169,22 @@ struct AskStats {
   NVCC_GUARD_FIELDS(zero)
 };
 
+// The compiles of one source, the oldest first.
 struct AskHistory {
   static constexpr Kind kKind = Kind::History;
   using Reply = std::vector<cache::Compile>;
+  cache::SourceQuery query;
+  NVCC_GUARD_FIELDS(query)
+};
+
+struct AskHistoryPage {
+  static constexpr Kind kKind = Kind::HistoryPage;
+  using Reply = cache::HistoryPage;
   cache::HistoryQuery query;
   NVCC_GUARD_FIELDS(query)
 };
 
+// Empties the index. Whoever asks deletes the blobs, which takes long.
 struct Clear : Done {
   static constexpr Kind kKind = Kind::Clear;
   using Reply = Done;

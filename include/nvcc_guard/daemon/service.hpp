@@ -62,6 +62,7 @@ class Service {
   void serve(Client& client, const SendReport& request);
   cache::Stats serve(Client& client, const AskStats& request);
   AskHistory::Reply serve(Client& client, const AskHistory& request);
+  cache::HistoryPage serve(Client& client, const AskHistoryPage& request);
   Done serve(Client& client, const Clear& request);
 
   cache::Index& index();
