@@ -1,9 +1,9 @@
 """Our tables against each installed nvcc."""
 
 import re
-from pathlib import Path
+import shutil
 
-from workspace import ROOT
+from workspace import profile, ROOT
 
 
 def table(name):
@@ -68,6 +68,6 @@ def test_the_limits_are_those_of_ptxas(each):
             for name, (threads, count) in bounds.items()
         ]
         each.write("k.ptx", ".version 6.0\n.target sm_50\n.address_size 64\n" + "".join(kernels))
-        ptxas = Path(each.real_nvcc).with_name("ptxas")
+        ptxas = shutil.which("ptxas", path=re.search(r"\$ PATH=(.*)", profile(each.real_nvcc))[1])
         answer = each.run(ptxas, f"-arch=sm_{row['capability']}", "k.ptx").stderr
         assert set(re.findall(r"entry (\w+)", answer)) == {"over1", "over2"}, row

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from cmake_routes import FIND_CUDA, ROUTES, build, cmake, configure
-from workspace import GUARD, KERNEL, MAIN, SHUFFLE, ptx_target
+from workspace import GUARD, KERNEL, MAIN, SHUFFLE, gencode, ptx_target
 
 pytestmark = pytest.mark.skipif(
     not Path("/usr/lib/nvidia-cuda-toolkit").exists(), reason="run ./dev test-machines"
@@ -55,6 +55,16 @@ def test_a_retired_target_and_a_future_one(machine):
     for target, expected in (("sm_20", "sm_35"), ("sm_120", "sm_(86|90)")):
         machine.guard(f"-arch={target}", "-ptx", "a.cu")
         assert re.fullmatch(expected, ptx_target(machine.text("a.ptx")))
+
+
+def test_the_host_and_each_target_agree_on_a_hidden_kernels_name(machine):
+    machine.write("a.cu", f"namespace {{ {SHUFFLE} }}\nint main() {{ k<<<1, 1>>>(0); }}\n")
+    for targets in ((60, 80), (60, 70, 80), (80,)):
+        machine.guard(*gencode(*targets), "a.cu", "-o", "main")
+        device = re.findall(r"STO_ENTRY +(\w+)", machine.run("cuobjdump", "-symbols", "main").stdout)
+        machine.run("objcopy", "-Obinary", "-j.rodata", "main", "constants")
+        assert len(device) == len(targets) and len(set(device)) == 1
+        assert device[0].encode() + b"\0" in machine.read("constants")
 
 
 def test_the_cache_follows_a_header(machine):
