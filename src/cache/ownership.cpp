@@ -92,12 +92,7 @@ std::string state_folder(const std::string& dir) {
   return is_ours ? dir : inner.root;
 }
 
-bool mark_as_ours(const Layout& layout) {
-  if (base::status(layout.mark())) return true;
-  // It is empty, so that it fits on a full disk.
-  return (base::is_folder(layout.root) || base::make_private_folder(layout.root)) &&
-         base::write_file(layout.mark(), "");
-}
+bool mark_as_ours(const Layout& layout) { return base::make_private_folder(layout.mark()); }
 
 bool is_generated_name(std::string_view name) {
   return is_hex(name, 2 * base::Digest::kSize) ||

@@ -40,7 +40,7 @@ def test_a_folder_without_the_mark_is_adopted_and_only_blobs_are_deleted(work):
     work.guard(*COMPILE)
     work.guard("daemon", "stop")
     mark = work.state / ".nvcc-guard-folder-1"
-    mark.unlink()
+    mark.rmdir()
     plant(work, work.state)
     left = work.write(work.state / f"trash/{time.time_ns()}/ab/{'ab' * 20}", "NGB1")
     assert work.counted(*COMPILE)["hits"] == 1
