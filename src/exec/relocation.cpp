@@ -13,16 +13,29 @@ namespace nvcc_guard::exec {
 namespace {
 
 // Line tables and IR hold the sources' full paths, where no option maps them.
+// The names of the options that it passes to a tool, without their values or any path.
+Strings passed_options(const cmdline::Argument& argument) {
+  Strings names;
+  if (!argument.name.ends_with("-options")) return names;
+  for (const auto& word : base::split(argument.value, ", \t\"'\\")) {
+    const auto name = word.substr(0, word.find('='));
+    const bool has_joined_value = name.size() > 1 && base::contains("DILU", name.substr(1, 1));
+    if (name.starts_with('-') && !has_joined_value && !base::has_folder(name))
+      names.push_back(name);
+  }
+  return names;
+}
+
 bool records_paths(const cmdline::Argument& argument) {
   constexpr std::array<std::string_view, 8> kSigns{"device-debug",  "line-info", "lineinfo",
                                                    "link-time-opt", "lto",       "optix-ir",
                                                    "-gz",           "prefix-map"};
-  const bool passes_flags =
-      argument.name.ends_with("-options") || argument.role == cmdline::Role::Target;
+  auto names = passed_options(argument);
+  names.push_back(argument.name);
+  if (argument.role == cmdline::Role::Target) names.push_back(argument.value);
   return argument.role == cmdline::Role::Keep || argument.name == "cuda" ||
          base::any_of(kSigns, [&](std::string_view sign) {
-           return base::contains(argument.name, sign) ||
-                  (passes_flags && base::contains(argument.value, sign));
+           return base::any_of(names, [&](const auto& name) { return base::contains(name, sign); });
          });
 }
 
