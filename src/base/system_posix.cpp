@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <poll.h>
 #include <sched.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -158,8 +159,17 @@ std::string boot_id() { return join(read_words("/proc/sys/kernel/random/boot_id"
 std::string home_folder(const Environment& environment) { return environment.get("HOME"); }
 
 std::string temporary_folder(const Environment& environment) {
-  auto folder = environment.get("TMPDIR");
-  return folder.empty() ? "/tmp" : folder;
+  // gcc works with a TMPDIR that it cannot use, and so must what stands in for it.
+  constexpr std::uint64_t kLeastBytes = std::uint64_t{1} << 20U;
+  const auto given = environment.get("TMPDIR");
+  for (const auto& folder : Strings{given, "/tmp", "/var/tmp", "/dev/shm"}) {
+    struct statvfs disk {};
+    if (is_folder(folder) && ::access(folder.c_str(), W_OK | X_OK) == 0 &&
+        ::statvfs(folder.c_str(), &disk) == 0 &&
+        (disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= kLeastBytes))
+      return folder;
+  }
+  return given.empty() ? "/tmp" : given;
 }
 
 std::string user_cache_folder(const Environment& environment) {

@@ -22,14 +22,15 @@ constexpr std::array<Spelling, 8> kSpellings{{{"-D", false},
                                               {"-FI", true},
                                               {"/FI", true}}};
 
-}  // namespace
-
 Strings with_preprocessor_options_apart(const Strings& arguments) {
   Strings words;
   for (const auto& word : arguments)
-    base::append(words, word.starts_with("-Wp,") ? base::split(word.substr(4), ",") : Strings{word});
+    base::append(words,
+                 word.starts_with("-Wp,") ? base::split(word.substr(4), ",") : Strings{word});
   return words;
 }
+
+}  // namespace
 
 std::string directives_of_options(const Strings& arguments) {
   auto words = with_preprocessor_options_apart(arguments);

@@ -174,6 +174,10 @@ void offer(const Match& match) {
             base::format("refused {} subject={}: {}", repair.name, match.subject(), obstacle));
 }
 
+bool may_apply(const Rule& rule, const RepairContext& context) {
+  return (!context.is_probe || rule.repair->in_probes) && fits_command(rule.trigger, context);
+}
+
 template <class Predicate>
 bool any_rule(const Registry& registry, Predicate predicate) {
   return base::any_of(registry.repairs(),
@@ -233,8 +237,7 @@ void match_source(Review& review) {
 bool may_match(const diag::Diagnostics& diagnostics, const RepairContext& context) {
   return base::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
     return any_rule(context.registry, [&](const Rule& rule) {
-      return fits_diagnostic(rule.trigger, diagnostic, context.input) &&
-             fits_command(rule.trigger, context);
+      return may_apply(rule, context) && fits_diagnostic(rule.trigger, diagnostic, context.input);
     });
   });
 }
@@ -243,7 +246,7 @@ bool may_be_removed_function(std::string_view name, const RepairContext& context
   return any_rule(context.registry, [&](const Rule& rule) {
     const auto& trigger = rule.trigger;
     return base::has(trigger.kinds, Kind::Undeclared) && is_listed(trigger.subjects, name) &&
-           fits_command(trigger, context);
+           may_apply(rule, context);
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/repair/matching.hpp"
 
 namespace nvcc_guard::repair {
 namespace {
@@ -27,7 +28,9 @@ bool is_toolkit_folder(const std::string& folder) {
   const auto holds = [&](std::string_view name) {
     return base::is_regular_file(base::join_path(folder, name));
   };
-  return base::any_of(kToolkitFiles, holds) || is_removed_toolkit(folder);
+  // Debian's toolkit is in the system's folders, which any command may name.
+  const bool is_systems = holds("stdio.h") || holds("libc.so");
+  return (base::any_of(kToolkitFiles, holds) && !is_systems) || is_removed_toolkit(folder);
 }
 
 }  // namespace

@@ -5,8 +5,6 @@
 
 namespace nvcc_guard::repair {
 
-bool links_toolkit(const Strings& arguments);
-
 // "m" for -lm, libm.a, and a/libm.so.6; empty for any other word.
 std::string library_of(std::string_view word);
 

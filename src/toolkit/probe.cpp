@@ -38,6 +38,7 @@ class Prober {
     for (const auto* name :
          {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "INCLUDES", "SYSTEM_INCLUDES", "LIBRARIES"})
       environment_.unset(name);
+    environment_.set_temporary_folder(scratch_.path());
   }
 
   base::Result<Toolkit> run() {

@@ -8,7 +8,9 @@ from pathlib import Path
 def multiply(state: Path, rows: int, sources: int) -> None:
     """Adds copies of the one row, which is of a file named s000000.cu. No daemon may be running."""
     with closing(sqlite3.connect(state / "index/index.sqlite")) as index, index:
-        ((subject, folder, _, build, time, details, facts),) = index.execute("SELECT * FROM history")
+        ((subject, folder, _, build, time, details, facts),) = index.execute(
+            "SELECT * FROM history"
+        )
         text = Path(subject).read_text()
         names = [f"s{number:06}.cu" for number in range(sources)]
         for name in names[1:]:

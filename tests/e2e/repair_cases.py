@@ -2,9 +2,9 @@
 
 import re
 import shlex
-import tomllib
 from pathlib import Path
 
+import tomllib
 from workspace import GUARD, ROOT, toolkit
 
 CASES = {

@@ -54,6 +54,11 @@ def test_a_result_that_must_name_its_checkout_is_not_shared(work, flag):
     assert str(one).encode() not in work.read(two / "build/a.o")
 
 
+def test_a_word_in_a_path_is_not_an_option_that_records_paths(work):
+    hits = [build(work, check_out(work, name), "-Xcompiler=-I/walton")["hits"] for name in "ab"]
+    assert hits == [0, 1]
+
+
 def test_without_base_dir_paths_stay_as_they_are(work):
     root = check_out(work, "one")
     work.guard(root / "src/a.cu", f"-I{root}/include")

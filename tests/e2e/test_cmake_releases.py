@@ -15,5 +15,6 @@ def test_cmake_3_18_is_told_the_route_on_which_it_finds_the_toolkit(work):
     assert said.count("nvcc-guard: warning: CMake 3.18") == 1
     assert '"nvcc-guard run -- cmake"' in said
     work.run("rm", "-r", "build")
-    assert configure(work, program, "run", "-DCMAKE_CUDA_ARCHITECTURES=52").stderr.count("CMake") == 0
+    said = configure(work, program, "run", "-DCMAKE_CUDA_ARCHITECTURES=52").stderr
+    assert "CMake 3.18" not in said
     build(work, program, "run")

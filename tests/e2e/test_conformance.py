@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from workspace import profile, ROOT
+from workspace import ROOT, profile
 
 
 def table(name):

@@ -40,7 +40,9 @@ def compare(workspace, arguments, output, read):
 def test_cubins_and_objects_are_nvccs_on_each_toolkit(each):
     each.write("local.h", "")
     # 11.2 puts its process id in the name of an unnamed namespace.
-    each.write("a.cu", MODERN.replace("namespace", 'extern "C"') if each.version == "11.2" else MODERN)
+    each.write(
+        "a.cu", MODERN.replace("namespace", 'extern "C"') if each.version == "11.2" else MODERN
+    )
     newest = "86" if each.version.startswith("11.") else "90a"
     compare(each, ["-arch=sm_80", "-cubin", "a.cu"], "a.cubin", each.read)
     compare(each, [*gencode(75, newest), "-O2", "-c", "a.cu"], "a.o", each.bare_object)

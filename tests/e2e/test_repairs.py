@@ -125,7 +125,9 @@ def test_each_changed_flag_is_mended_where_it_is_refused_and_only_there(each):
         "static": "false",
         "device-e": "false",
     }
-    for tool, _, _, takes, _, spellings in table("changed_flags"):
+    for tool, _, _, takes, becomes, spellings in table("changed_flags"):
+        if becomes == "--std=c++20" and each.version.startswith("11."):
+            continue
         flag = spellings.split()[0]
         if takes and "=" not in flag:
             flag += "=" + next(

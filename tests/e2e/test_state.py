@@ -62,9 +62,13 @@ def test_clear_on_a_full_disk(work, daemon):
     assert "The cache is empty" in work.run(*work.private_mounts(), "sh", "-c", script).stdout
 
 
-@pytest.mark.parametrize("named", ["tools/bin/nvcc", "./tools", "../work/tools/bin/nvcc", "../link"])
+@pytest.mark.parametrize(
+    "named", ["tools/bin/nvcc", "./tools", "../work/tools/bin/nvcc", "../link"]
+)
 def test_commands_that_only_look_run_no_program_of_the_projects(work, named):
-    work.write("tools/bin/nvcc", f'#!/bin/sh\n: >"{work.path}/ran"\nexec {work.real_nvcc} "$@"\n', 0o755)
+    work.write(
+        "tools/bin/nvcc", f'#!/bin/sh\n: >"{work.path}/ran"\nexec {work.real_nvcc} "$@"\n', 0o755
+    )
     (work.home / "link").symlink_to(work.path / "tools")
     work.write("nvcc-guard.toml", f'nvcc = "{named}"\n')
     work.write("a.cu", KERNEL)
@@ -126,5 +130,7 @@ def test_a_source_too_large_for_the_memory_is_named(work):
         pytest.skip("a sanitizer cannot start under a limit on address space")
     with open(work.path / "huge.cu", "wb") as file:
         file.truncate(8 << 30)
-    done = work.run("sh", "-c", f"ulimit -v 2000000; exec {GUARD} -ptx huge.cu -o /dev/stdout", ok=False)
+    done = work.run(
+        "sh", "-c", f"ulimit -v 2000000; exec {GUARD} -ptx huge.cu -o /dev/stdout", ok=False
+    )
     assert "not enough memory for huge.cu" in done.stderr

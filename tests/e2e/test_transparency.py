@@ -31,7 +31,7 @@ FILES = {
     "start.S": "#define NAME start\nNAME: nop\n",
     "options": "-c 'ok.c' -o listed.o\n",
     "logged": '#!/bin/sh\necho "${1##*/}" >>calls\nexec "$@"\n',
-    "ld": '#!/bin/sh\necho ld >>calls\nexit 1\n',
+    "ld": "#!/bin/sh\necho ld >>calls\nexit 1\n",
 }
 # Runs each line of its input in a copy of the files, and keeps that copy under the line's number.
 EACH = """n=0
@@ -79,7 +79,9 @@ def test_each_command_gives_the_same_status_output_and_files(machine, cc, cxx):
     machine.write("commands", "\n".join(commands) + "\n")
     for folder, prefix in (("plain", []), ("guarded", [GUARD, "run"])):
         (machine.path / folder).mkdir()
-        done = machine.run(*prefix, "sh", "-c", EACH, "sh", folder, CC=cc, CXX=cxx, CUDA=machine.root)
+        done = machine.run(
+            *prefix, "sh", "-c", EACH, "sh", folder, CC=cc, CXX=cxx, CUDA=machine.root
+        )
         assert done.stdout == ""
     differences, statuses = {}, set()
     for number, command in enumerate(commands):
@@ -103,7 +105,9 @@ def test_autoconf_gets_the_same_answers(machine):
         (machine.path / folder).mkdir()
         done = machine.run(*prefix, "../configure", cwd=folder, CUDA=machine.root)
         made = sorted(file.name for file in (machine.path / folder).iterdir())
-        answers.append((done.stdout.splitlines(), done.stderr, machine.text(f"{folder}/config.h"), made))
+        answers.append(
+            (done.stdout.splitlines(), done.stderr, machine.text(f"{folder}/config.h"), made)
+        )
     assert answers[0] == answers[1]
     assert "checking for cudaMalloc in -lcudart... yes" in answers[0][0]
     assert "checking for main in -lnvgraph... no" in answers[0][0]
@@ -152,7 +156,9 @@ def test_a_32_bit_program_as_the_command_itself(machine):
 @pytest.mark.parametrize("route", ["{} run make", 'eval "$({} env)" && make'])
 def test_a_state_folder_that_is_unusable_or_has_a_space(machine, state, route):
     machine.write("a file", "")
-    machine.write("Makefile", "all:\n\t$(CUDA_HOME)/bin/nvcc -arch=sm_35 -I$(CUDA_HOME)/include -ptx a.cu\n")
+    machine.write(
+        "Makefile", "all:\n\t$(CUDA_HOME)/bin/nvcc -arch=sm_35 -I$(CUDA_HOME)/include -ptx a.cu\n"
+    )
     machine.env["NVCC_GUARD_DIR"] = str(machine.path / state)
     machine.run("sh", "-c", route.format(GUARD), CUDA_HOME=machine.root)
     assert ".target" in machine.text("a.ptx")
@@ -166,7 +172,9 @@ def test_a_temporary_folder_fails_nothing_that_works_without_us(machine, fault):
     options = {"full": "size=4k", "read-only": "ro"}.get(fault)
     mount = f'mount -t tmpfs -o {options} none "$TMPDIR"; cat /dev/zero >"$TMPDIR/filler"; '
     prefix = machine.private_mounts() if options else []
-    machine.write("b.c", "#include <cuda_runtime_api.h>\nint f(void) { return cudaThreadExit(); }\n")
+    machine.write(
+        "b.c", "#include <cuda_runtime_api.h>\nint f(void) { return cudaThreadExit(); }\n"
+    )
     machine.write("bad.c", "int f(void) { return no_such; }\n")
     # nvcc itself needs the folder, and gcc does not.
     gcc = f"gcc -pipe -I{machine.root}/include -c"
@@ -188,7 +196,9 @@ def test_variables_keep_what_is_not_an_nvcc(machine):
     machine.write("runtime/include/cuda_runtime.h", "")
     given = {"CUDACXX": "clang++", "CUDA_HOME": f"{machine.path}/runtime"}
     show = ["run", "sh", "-c", 'echo "$CUDACXX|$CUDA_HOME|$PATH"']
-    compiler, home, path = machine.guard(*show, PATH=f":{machine.env['PATH']}", **given).stdout.split("|")
+    compiler, home, path = machine.guard(
+        *show, PATH=f":{machine.env['PATH']}", **given
+    ).stdout.split("|")
     assert [compiler, home, path[0]] == [*given.values(), ":"]
     with_option = machine.guard(*show, CUDACXX="nvcc -O2").stdout.split("|")[0]
     assert re.fullmatch(f"{machine.state}/.*/nvcc -O2", with_option)

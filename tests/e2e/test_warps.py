@@ -124,9 +124,12 @@ def test_the_whole_shim_is_inert_for_modern_code(each):
         "__global__ void __launch_bounds__(64) k(__half *p)"
         " { *p = __shfl_sync(~0u, __ldg(p), 1); }",
     )
-    flags = ["-arch=sm_90", "-cubin", "-Werror=all-warnings", "a.cu"]
+    target = 80 if each.version == "11.2" else 90
+    flags = [f"-arch=sm_{target}", "-cubin", "-Werror=all-warnings", "a.cu"]
     each.nvcc(*flags, "-o", "plain.cubin")
-    limits = ["-D__NVCC_GUARD_" + m for m in ("LIMITS", "THREADS_900=2048", "BLOCKS_900=32")]
+    limits = [
+        "-D__NVCC_GUARD_" + m for m in ("LIMITS", f"THREADS_{target}0=2048", f"BLOCKS_{target}0=32")
+    ]
     each.nvcc(*flags, *limits, "-include", ROOT / "shims/nvcc_guard.h")
     assert each.read("a.cubin") == each.read("plain.cubin")
 

@@ -8,12 +8,12 @@ import shutil
 import signal
 import subprocess
 import time
-import tomllib
 from collections import Counter
 from itertools import zip_longest
 from pathlib import Path
 
 import pytest
+import tomllib
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("NVCC_GUARD_TEST_BIN", ROOT / "build/bin"))

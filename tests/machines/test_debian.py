@@ -31,7 +31,10 @@ def test_the_host_compilers_stay_and_cuda_home_is_a_toolkit(machine, route):
     versions = "gcc -dumpversion; g++ -dumpversion"
     files = "include/cuda_runtime.h lib64/libcudart_static.a bin/ptxas"
     machine.write("show", f'{versions}; cd "$CUDA_HOME" && ls {files} >/dev/null\n')
-    assert machine.run("sh", "-c", route.format(GUARD)).stdout == machine.run("sh", "-c", versions).stdout
+    assert (
+        machine.run("sh", "-c", route.format(GUARD)).stdout
+        == machine.run("sh", "-c", versions).stdout
+    )
 
 
 def test_doctor_names_the_host_compiler_that_nvcc_uses(machine):
@@ -39,7 +42,11 @@ def test_doctor_names_the_host_compiler_that_nvcc_uses(machine):
     version = re.search(r"^version (\d+)", machine.run("nvcc", "-E", "a.cu").stdout, re.M)[1]
     found = json.loads(machine.guard("doctor", "--json").stdout)
     used = found["host_compilers"][0]
-    assert (used["used"], used["version"], used["path"]) == (True, int(version), f"/usr/bin/gcc-{version}")
+    assert (used["used"], used["version"], used["path"]) == (
+        True,
+        int(version),
+        f"/usr/bin/gcc-{version}",
+    )
     assert found["toolkits"][0]["newest_gcc"] == int(version)
 
 
@@ -61,7 +68,9 @@ def test_the_host_and_each_target_agree_on_a_hidden_kernels_name(machine):
     machine.write("a.cu", f"namespace {{ {SHUFFLE} }}\nint main() {{ k<<<1, 1>>>(0); }}\n")
     for targets in ((60, 80), (60, 70, 80), (80,)):
         machine.guard(*gencode(*targets), "a.cu", "-o", "main")
-        device = re.findall(r"STO_ENTRY +(\w+)", machine.run("cuobjdump", "-symbols", "main").stdout)
+        device = re.findall(
+            r"STO_ENTRY +(\w+)", machine.run("cuobjdump", "-symbols", "main").stdout
+        )
         machine.run("objcopy", "-Obinary", "-j.rodata", "main", "constants")
         assert len(device) == len(targets) and len(set(device)) == 1
         assert device[0].encode() + b"\0" in machine.read("constants")
@@ -78,11 +87,17 @@ def test_the_cache_follows_a_header(machine):
 def test_a_system_header_is_not_the_toolkits(machine):
     machine.write("plain.cpp", "#include <stdio.h>\nfloat f() { return FLT_MAX; }\n")
     machine.write("main.c", MAIN)
-    for command in (["g++", "-c", "plain.cpp"], ["gcc", "main.c", "-lcublas_device"]):
+    for command in (
+        ["g++", "-c", "plain.cpp"],
+        ["gcc", "main.c", "-L/usr/lib/x86_64-linux-gnu", "-lcublas_device"],
+    ):
         ours = machine.guard("run", *command, ok=False)
         assert ours.stderr == machine.run(*command, ok=False).stderr
 
 
 def test_a_host_file_that_uses_the_toolkit_is_repaired(machine):
     machine.write("main.c", "#include <cuda_runtime_api.h>\nint main() { cudaFree(0); }\n")
-    assert "cublas_device" in machine.guard("run", "gcc", "main.c", "-lcudart", "-lcublas_device").stderr
+    assert (
+        "cublas_device"
+        in machine.guard("run", "gcc", "main.c", "-lcudart", "-lcublas_device").stderr
+    )

@@ -9,7 +9,4 @@ namespace nvcc_guard::cache {
 // text of a source. The first argument is the compiler.
 std::string directives_of_options(const Strings& arguments);
 
-// With each -Wp,A,B taken apart.
-Strings with_preprocessor_options_apart(const Strings& arguments);
-
 }  // namespace nvcc_guard::cache

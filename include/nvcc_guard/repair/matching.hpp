@@ -17,4 +17,7 @@ bool may_be_removed_function(std::string_view name, const RepairContext& context
 // Whether a rule has another library for this word of a link line.
 bool names_removed_library(std::string_view word, const Registry& registry);
 
+// Whether a link names a toolkit's folder or its runtime.
+bool links_toolkit(const Strings& arguments);
+
 }  // namespace nvcc_guard::repair

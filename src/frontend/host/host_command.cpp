@@ -36,6 +36,11 @@ const std::vector<Option>& known_options() {
   return kOptions;
 }
 
+bool is_pipe(const std::string& path) {
+  const auto status = base::status(path);
+  return status && status->type == base::FileType::Other;
+}
+
 bool is_stream(const std::string& word) {
   return word == "-" || word.starts_with("/dev/std") || word.starts_with("/dev/fd/");
 }
@@ -154,6 +159,7 @@ std::optional<HostCommand> HostCommand::parse(Strings words) {
     const auto& first = argument.words.front();
     const bool is_written = argument.role == Role::Output || argument.role == Role::Dependencies;
     if (!is_written && is_stream(argument.words.back())) return std::nullopt;
+    if (argument.role == Role::Input && is_pipe(first)) return std::nullopt;
     if (argument.role == Role::Output) command.output = value_of(argument);
     if (argument.role == Role::Language)
       forced = value_of(argument) == "none" ? "" : value_of(argument);

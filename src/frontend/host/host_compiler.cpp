@@ -30,7 +30,12 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
   base::catch_interrupts();
   const auto run = [&](const Strings& words, bool for_us) {
     base::Command one{words, environment};
-    if (for_us) ask_for_english(one.environment);
+    if (for_us) {
+      ask_for_english(one.environment);
+      // gcc would add to the files that these name.
+      for (const auto* name : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"})
+        one.environment.unset(name);
+    }
     return exec::run_captured(one);
   };
   auto result = run(arguments, false);
@@ -42,13 +47,19 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
         *command, result,
         {*toolkit, settings.policy, scratch.path(), speaks_english(environment), run});
   }
-  exec::print(result.transcript);
+  try {
+    exec::print(result.transcript);
+  } catch (const base::Error&) {
+    // The compiler has words and a status of its own for an output that cannot be written.
+    base::become({arguments, environment});
+  }
   if (!result.findings.empty()) {
     exec::Announcer announcer(settings, environment, command->inputs.front(), command->output);
     announcer.announce(result.findings, !result.status.ok());
     if (!result.status.ok()) announcer.entry().details.result = cache::Compile::Result::Failed;
     exec::CacheSession(settings, environment).report({announcer.entry()});
   }
+  if (result.status.signal != 0) base::end_as(result.status);
   return result.status.shell_code();
 }
 

@@ -4,6 +4,7 @@
 #include "nvcc_guard/frontend/host/host_repair.hpp"
 #include "nvcc_guard/repair/actions.hpp"
 #include "nvcc_guard/repair/loop.hpp"
+#include "nvcc_guard/repair/matching.hpp"
 
 namespace nvcc_guard::host {
 
@@ -18,8 +19,10 @@ class Linker : public repair::Frontend {
     repair::edit_link_command(command, repairs, context_);
     if (!repairs.fixes.empty()) result_ = host_.run(command, false);
     if (result_.status.ok()) return true;
+    // A link that is not CUDA's is not run again just to be read.
+    const bool is_read_as_it_is = host_.in_english || !repair::links_toolkit(command);
     const auto errors =
-        host_.in_english ? result_.transcript.errors : host_.run(command, true).transcript.errors;
+        is_read_as_it_is ? result_.transcript.errors : host_.run(command, true).transcript.errors;
     reviewer.failed({repair::Stage::Link, "", diag::parse(errors)}, sources_);
     return false;
   }

@@ -1,6 +1,7 @@
 #include "compilation.hpp"
 
 #include "build_unit.hpp"
+#include "cmake_probes.hpp"
 #include "nvcc_guard/exec/keys.hpp"
 
 #include "nvcc_guard/base/interrupt.hpp"
@@ -118,6 +119,7 @@ int Compilation::compile() {
   if (!only_links(invocation_)) claim_capacity();
   const auto toolkit = toolkit::recall(nvcc_.path(), environment_, layout_.probes());
   if (!toolkit) hand_over(Bypass::UnknownToolkit);
+  tell_cmake_the_root(invocation_, *toolkit);
   if (!read_newer_options(*toolkit)) hand_over(Bypass::Malformed);
   auto decision = decide(*toolkit);
   if (!decision.changed() && decision.findings.empty() && only_links(invocation_) &&
@@ -161,6 +163,7 @@ int Compilation::carry_out(const targets::Decision& decision, const toolkit::Too
     result = cache::Compile::Result::Compiled;
     return leave_to_nvcc(decision, toolkit, scratch.path());
   }
+  echo_targets_for_cmake(invocation_, **plan);
   return run_plan(job_for(**plan, decision, toolkit, scratch.path()), repairs_, key_, *announcer_);
 }
 

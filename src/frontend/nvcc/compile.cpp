@@ -1,5 +1,6 @@
 #include "nvcc_guard/frontend/nvcc/compile.hpp"
 
+#include "cmake_probes.hpp"
 #include "compilation.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 
@@ -40,6 +41,12 @@ int compile(Strings arguments, const config::Settings& settings,
     cache.disable(invocation ? cache::Bypass::Query : cache::Bypass::Malformed);
     cache.report({});
     invocation ? nvcc.hand_over(*invocation) : nvcc.hand_over();
+  }
+  const auto warnings =
+      hints.launched.empty() ? warnings_for_cmake(*invocation) : policy::Findings{};
+  if (!warnings.empty()) {
+    exec::Announcer(settings, environment, invocation->inputs().front()).announce(warnings);
+    if (!settings.quiet) show_to_cmakes_user(warnings);
   }
   return Compilation(nvcc, std::move(*invocation), settings, environment).run();
 }

@@ -3,6 +3,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/table.hpp"
+#include "nvcc_guard/cache/option_directives.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
 #include "nvcc_guard/exec/keys.hpp"
 #include "nvcc_guard/exec/relocation.hpp"
@@ -27,6 +28,8 @@ bool has_troublesome_option(const Step& step, const base::Environment& environme
   const auto& options = plan::is_msvc(step) ? kMsvcOptions : kGccOptions;
   const auto troublesome = [&](std::string word) {
     if (plan::is_msvc(step) && word.starts_with('/')) word.front() = '-';
+    // Only a macro by itself is known to be harmless there.
+    if (word.starts_with("-Wp,") && base::contains(word.substr(4), ",")) return true;
     for (const auto& row : options) {
       if (base::matches(row["option"], word)) return !row["reason"].empty();
     }
@@ -57,15 +60,9 @@ Strings probe_arguments(const Step& step, const cache::Roots& roots) {
 
 std::string as_directives(const Step& step, const std::string& scratch) {
   std::string text;
-  for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
-    if (base::contains(*word, scratch)) continue;
-    if (*(word - 1) == "-include") text += base::format("#include \"{}\"\n", *word);
-    if (word->find("FI") == 1 && plan::is_msvc(step))
-      text += base::format("#include \"{}\"\n", word->size() > 3 ? word->substr(3) : *(word + 1));
-    if (*(word - 1) != "-D" && !word->starts_with("-D")) continue;
-    auto macro = word->starts_with("-D") ? word->substr(2) : *word;
-    if (const auto equals = macro.find('='); equals != std::string::npos) macro[equals] = ' ';
-    text += base::format("#define {}\n", macro);
+  const auto all = cache::directives_of_options(step.arguments);
+  for (std::string_view rest = all; !rest.empty();) {
+    if (const auto line = base::take_line(rest); !base::contains(line, scratch)) text += line;
   }
   return text;
 }
@@ -82,8 +79,8 @@ bool records_lines(const Step& host_compile) {
   return has_debug_info(host_compile) || plan::is_msvc(host_compile) ||
          base::any_of(host_compile.arguments, [](const std::string& word) {
            return word.starts_with("-fsanitize") || word.starts_with("-flto") ||
-                  word.starts_with("-fprofile") || word.ends_with("coverage") || word == "-E" ||
-                  word.starts_with('@');
+                  word.starts_with("-fprofile") || word == "--coverage" || word == "-coverage" ||
+                  word == "-ftest-coverage" || word == "-E" || word.starts_with('@');
          });
 }
 
