@@ -67,7 +67,7 @@ def test_the_limits_are_those_of_ptxas(each):
             f".entry {name}() .maxntid {threads},1,1 .minnctapersm {count} {{ ret; }}\n"
             for name, (threads, count) in bounds.items()
         ]
-        each.write("k.ptx", ".version 6.0\n.target sm_50\n.address_size 64\n" + "".join(kernels))
+        each.write("k.ptx", ".version 6.0\n.target sm_35\n.address_size 64\n" + "".join(kernels))
         ptxas = shutil.which("ptxas", path=re.search(r"\$ PATH=(.*)", profile(each.real_nvcc))[1])
         answer = each.run(ptxas, f"-arch=sm_{row['capability']}", "k.ptx").stderr
         assert set(re.findall(r"entry (\w+)", answer)) == {"over1", "over2"}, row

@@ -15,14 +15,14 @@ def test_an_old_project_builds(on_path, release, route):
         lists = "".join(line for line in LANGUAGE.splitlines(True) if "CUDAToolkit" not in line)
         lists = lists.replace("target_link_libraries(main CUDA::cudart_static)", "")
         lists += "include_directories(${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})\n"
-    assert "CMake Warning" not in configure(work, program, route, *options, lists=lists).stderr
+    said = configure(work, program, route, *options, lists=lists).stderr
+    # That one is about FindCUDA itself.
+    assert said.count("CMake Warning") == said.count("Policy CMP0146 is not set")
     build(work, program, route)
 
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_condas_layout(on_path, route):
     work, program = on_path("12.4"), cmake("3.28")
-    if route == "find-cuda":
-        pytest.skip("FindCUDA does not find conda's headers without nvcc-guard either")
     configure(work, program, route)
     build(work, program, route)
