@@ -5,6 +5,7 @@
 #include "nvcc_guard/exec/announcer.hpp"
 #include "nvcc_guard/exec/tool_run.hpp"
 #include "nvcc_guard/frontend/host/host_repair.hpp"
+#include "nvcc_guard/repair/context.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 
 namespace nvcc_guard::host {
@@ -19,6 +20,15 @@ std::optional<toolkit::Toolkit> find_toolkit(const config::Settings& settings,
   } catch (const base::Error&) {
     return std::nullopt;
   }
+}
+
+// Most failures of a build are these, and reading the repairs would cost more than they do.
+bool is_probe_of_something_else(const HostCommand& command, const exec::StepResult& result,
+                                const toolkit::Toolkit& toolkit) {
+  if (!repair::is_configure_probe(command.inputs)) return false;
+  const auto& headers = toolkit.header_folder;
+  return !repair::names_toolkit_folder(command.without({})) &&
+         !base::contains(result.transcript.errors, base::real_path(headers).value_or(headers));
 }
 
 }  // namespace
@@ -41,7 +51,7 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
   auto result = run(arguments, false);
   const auto toolkit =
       may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
-  if (toolkit) {
+  if (toolkit && !is_probe_of_something_else(*command, result, *toolkit)) {
     const base::TemporaryFolder scratch(base::temporary_folder(environment));
     result = repair_host_command(
         *command, result,

@@ -1,23 +1,14 @@
 // All but remember_variables may run after vfork.
 #include "child_environment.hpp"
 
-#include <fcntl.h>
-#include <link.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "nvcc_guard/intercept/programs.hpp"
-
-// The linker defines it.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming,cert-dcl37-c,cert-dcl51-cpp)
-extern "C" __attribute__((visibility("hidden"))) const ElfW(Ehdr) __ehdr_start;
 
 namespace nvcc_guard::preload {
 namespace {
 
 using intercept::kSanitizerOption;
-using Head = std::array<char, intercept::kHeadBytes + 1>;
 
 constexpr std::string_view kPreload = "LD_PRELOAD";
 constexpr std::string_view kSanitizer = "ASAN_OPTIONS";
@@ -35,38 +26,6 @@ bool is_secret(const char* entry) {
     if (value_in(entry, name) != nullptr) return false;
   }
   return std::string_view(entry).starts_with(kRemote);
-}
-
-template <class Visit>
-void for_each_part(const char* list, const char* separators, Visit visit) {
-  for (bool more = true; more;) {
-    const auto length = std::strcspn(list, separators);
-    more = visit(std::string_view(list, length)) && list[length] != '\0';
-    list += length + 1;
-  }
-}
-
-std::string_view read_head(const char* path, Head& head) {
-  const int file = ::open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (file < 0) return {};
-  const auto size = ::pread(file, head.data(), head.size() - 1, 0);
-  ::close(file);
-  const std::string_view text(head.data(), size < 0 ? 0 : static_cast<std::size_t>(size));
-  head[text.size()] = '\0';
-  return text;
-}
-
-std::string_view read_head_on_path(std::string_view name, Head& head) {
-  const char* folders = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): as execvp does.
-  std::string_view text;
-  for_each_part(folders == nullptr ? "/bin:/usr/bin" : folders, ":", [&](std::string_view folder) {
-    Path path;
-    if (folder.size() + name.size() + 3 > path.size()) return true;
-    put(put(put(path.data(), folder.empty() ? "." : folder), "/"), name);
-    if (::access(path.data(), X_OK) == 0) text = read_head(path.data(), head);
-    return text.empty();
-  });
-  return text;
 }
 
 class ListWriter {
@@ -97,7 +56,7 @@ class ListWriter {
   char* text_;
 };
 
-std::size_t most_entries(Words given) { return count(given) + settings.size() + 3; }
+std::size_t most_entries(Words given) { return count(given) + settings.size() + 4; }
 
 void add_other_libraries(ListWriter& writer, const char* libraries) {
   bool begun = false;
@@ -140,31 +99,19 @@ void remember_variables(Words environment) {
   }
 }
 
-bool takes_library(const char* program, bool search) {
-  // After a chroot or a change of user, the loader would complain in every process.
-  if (::access(own_path.data(), R_OK) != 0) return false;
-  Head head;
-  auto text = search && std::strchr(program, '/') == nullptr ? read_head_on_path(program, head)
-                                                             : read_head(program, head);
-  if (text.starts_with("#!")) {
-    char* interpreter = head.data() + 2 + std::strspn(head.data() + 2, " \t");
-    interpreter[std::strcspn(interpreter, " \t\n")] = '\0';
-    text = read_head(interpreter, head);
-  }
-  return !intercept::is_foreign_program(
-      text, {reinterpret_cast<const char*>(&__ehdr_start), sizeof __ehdr_start});
-}
+bool is_library_in_reach() { return ::access(own_path.data(), R_OK) == 0; }
 
 std::size_t child_environment_size(Words given) {
   constexpr std::size_t kForNames = 128;
-  auto size = most_entries(given) * sizeof(char*) + std::strlen(own_path.data()) + kForNames;
+  auto size =
+      most_entries(given) * sizeof(char*) + std::strlen(own_path.data()) + kForNames + PATH_MAX;
   for (const auto name : {kPreload, kSanitizer}) {
     if (const char* value = value_of(given, name)) size += std::strlen(value);
   }
   return size;
 }
 
-Words write_child_environment(Words given, bool guarded, void* space) {
+Words write_child_environment(Words given, bool guarded, const char* compiler, void* space) {
   const char* libraries = value_of(given, kPreload);
   const char* options = value_of(given, kSanitizer);
   const bool lacks_option =
@@ -178,6 +125,10 @@ Words write_child_environment(Words given, bool guarded, void* space) {
   if (!guarded) {
     if (libraries != nullptr) add_other_libraries(writer, libraries);
     return writer.list();
+  }
+  if (compiler != nullptr) {
+    writer.begin_variable(intercept::kCompilerVariable);
+    writer.append(compiler);
   }
   if (libraries == nullptr) {
     writer.begin_variable(kPreload);

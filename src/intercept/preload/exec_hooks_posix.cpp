@@ -11,6 +11,7 @@
 #include <cstdio>
 
 #include "child_environment.hpp"
+#include "child_program.hpp"
 
 namespace nvcc_guard::preload {
 namespace {
@@ -42,12 +43,17 @@ enum class Search { AsGiven, OnPath };
 
 // Calls `start` with the program and the variables to use.
 template <class Start>
-int start_guarded(const char* path, Search search, Words environment, Start start) {
+int start_guarded(const char* path, Search search, Words arguments, Words environment,
+                  Start start) {
   if (guard == nullptr) return start(path, environment);
   if (is_absent_nvcc(path)) path = guard;
   void* space = alloca(child_environment_size(environment));
-  const bool guarded = takes_library(path, search == Search::OnPath);
-  return start(path, write_child_environment(environment, guarded, space));
+  Path found;
+  const char* program = search == Search::OnPath ? find_on_path(path, found) : path;
+  const bool guarded = is_library_in_reach() && !is_foreign(program);
+  if (guarded && is_slow_to_start_compiler(program) && acts_as_gcc(program, arguments))
+    return start(guard, write_child_environment(environment, true, program, space));
+  return start(path, write_child_environment(environment, guarded, nullptr, space));
 }
 
 // For a program that is named by a descriptor, or from one.
@@ -60,7 +66,7 @@ int start_guarded_at(int descriptor, const char* name, Words environment, Start 
     static_cast<void>(std::snprintf(path.data(), path.size(), "/proc/self/fd/%d%s%s", descriptor,
                                     name[0] == '\0' ? "" : "/", name));
   }
-  return start_guarded(path.data(), Search::AsGiven, environment,
+  return start_guarded(path.data(), Search::AsGiven, nullptr, environment,
                        [&](const char* /*program*/, Words variables) { return start(variables); });
 }
 
@@ -95,7 +101,7 @@ int plain_execve(const char* path, Words arguments, Words environment) {
 extern "C" {
 
 int execve(const char* path, Words arguments, Words environment) noexcept {
-  return start_guarded(path, Search::AsGiven, environment,
+  return start_guarded(path, Search::AsGiven, arguments, environment,
                        [&](const char* program, Words variables) {
                          return plain_execve(program, arguments, variables);
                        });
@@ -103,7 +109,7 @@ int execve(const char* path, Words arguments, Words environment) noexcept {
 
 int execvpe(const char* name, Words arguments, Words environment) noexcept {
   if (real_execvpe == nullptr) find_real_functions();
-  return start_guarded(name, Search::OnPath, environment,
+  return start_guarded(name, Search::OnPath, arguments, environment,
                        [&](const char* program, Words variables) {
                          return real_execvpe(program, arguments, variables);
                        });
@@ -155,7 +161,7 @@ int execveat(int folder, const char* name, Words arguments, Words environment, i
 
 int posix_spawn(pid_t* id, const char* path, const posix_spawn_file_actions_t* actions,
                 const posix_spawnattr_t* attributes, Words arguments, Words environment) {
-  return start_guarded(path, Search::AsGiven, environment,
+  return start_guarded(path, Search::AsGiven, arguments, environment,
                        [&](const char* program, Words variables) {
                          return next<decltype(::posix_spawn)>("posix_spawn")(
                              id, program, actions, attributes, arguments, variables);
@@ -164,7 +170,7 @@ int posix_spawn(pid_t* id, const char* path, const posix_spawn_file_actions_t* a
 
 int posix_spawnp(pid_t* id, const char* name, const posix_spawn_file_actions_t* actions,
                  const posix_spawnattr_t* attributes, Words arguments, Words environment) {
-  return start_guarded(name, Search::OnPath, environment,
+  return start_guarded(name, Search::OnPath, arguments, environment,
                        [&](const char* program, Words variables) {
                          return next<decltype(::posix_spawnp)>("posix_spawnp")(
                              id, program, actions, attributes, arguments, variables);

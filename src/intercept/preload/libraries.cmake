@@ -1,7 +1,8 @@
 # The first is loaded into every process of a build, so it brings no sanitizer and no C++ library
 # along. It loads the second into those that call NVRTC.
 add_library(nvcc-guard-run MODULE intercept/preload/preload_posix.cpp intercept/preload/exec_hooks_posix.cpp
-  intercept/preload/child_environment_posix.cpp intercept/preload/nvrtc_posix.cpp)
+  intercept/preload/child_environment_posix.cpp intercept/preload/child_program_posix.cpp
+  intercept/preload/nvrtc_posix.cpp)
 add_library(nvcc-guard-nvrtc MODULE frontend/nvrtc/library_main.cpp)
 set_target_properties(nvcc-guard-run nvcc-guard-nvrtc PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/nvcc-guard/run")

@@ -18,6 +18,8 @@ extern const char* guard;  // NOLINT(bugprone-dynamic-static-initializers): it s
 void remember_variables(Words environment);
 // Only GNU make's look at a program before it starts it is misled.
 void note_that_this_is_make();
+// Whether a host compiler that is started from `path` with these words is ours to take over.
+bool acts_as_gcc(const char* path, Words arguments);
 // Starts a program with exactly these variables.
 int plain_execve(const char* path, Words arguments, Words environment);
 
@@ -44,6 +46,16 @@ inline const char* value_of(Words environment, std::string_view name) {
     if (const char* value = value_in(*environment, name)) return value;
   }
   return nullptr;
+}
+
+// Until `visit` returns false.
+template <class Visit>
+void for_each_part(const char* list, const char* separators, Visit visit) {
+  for (bool more = true; more;) {
+    const auto length = std::strcspn(list, separators);
+    more = visit(std::string_view(list, length)) && list[length] != '\0';
+    list += length + 1;
+  }
 }
 
 // Returns the end of the copy, where it puts a NUL.

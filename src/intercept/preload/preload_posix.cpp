@@ -39,27 +39,8 @@ bool own_program_holds(Marks marks) {
   return ::dl_iterate_phdr(search, &marks) == 1;
 }
 
-// clang takes its mode from its name or from an option, and only gcc's mode is ours to repair.
-bool acts_as_gcc(Words arguments) {
-  const auto name = base::without_version(file_name(arguments[0]));
-  for (const std::string_view mode : {"cpp", "cl", "dxc", "flang"}) {
-    if (name.ends_with(mode)) return false;
-  }
-  bool has_input = false;
-  for (++arguments; *arguments != nullptr; ++arguments) {
-    const std::string_view word = *arguments;
-    if (word.starts_with("-cc1") || (word.starts_with("--driver-mode=") && !word.ends_with("=gcc")))
-      return false;
-    has_input = has_input || !word.starts_with('-');
-  }
-  return has_input;
-}
-
 void take_host_compilers_place(const char* path, Words arguments, Words environment) {
-  // The compiler goes by its first argument, and could not be started again with a false one.
-  if (file_name(path) != file_name(arguments[0]) || !acts_as_gcc(arguments) ||
-      !own_program_holds(intercept::kHostCompilerMarks))
-    return;
+  if (!acts_as_gcc(path, arguments) || !own_program_holds(intercept::kHostCompilerMarks)) return;
   const auto size = count(environment);
   auto** variables = static_cast<char**>(alloca((size + 2) * sizeof(char*)));
   variables[0] =
@@ -100,6 +81,25 @@ __attribute__((constructor)) void begin(int /*count*/, char** arguments, char** 
 }
 
 }  // namespace
+
+// clang takes its mode from its name or from an option, and only gcc's mode is ours to repair.
+bool acts_as_gcc(const char* path, Words arguments) {
+  // A compiler goes by its first argument, and could not be started again with a false one.
+  if (count(arguments) == 0 || file_name(path) != file_name(arguments[0])) return false;
+  const auto name = base::without_version(file_name(arguments[0]));
+  for (const std::string_view mode : {"cpp", "cl", "dxc", "flang"}) {
+    if (name.ends_with(mode)) return false;
+  }
+  bool has_input = false;
+  for (++arguments; *arguments != nullptr; ++arguments) {
+    const std::string_view word = *arguments;
+    if (word.starts_with("-cc1") || (word.starts_with("--driver-mode=") && !word.ends_with("=gcc")))
+      return false;
+    has_input = has_input || !word.starts_with('-');
+  }
+  return has_input;
+}
+
 }  // namespace nvcc_guard::preload
 
 // For a process that a statically linked one starts with sanitizer options of its own.
