@@ -8,12 +8,12 @@ import shutil
 import signal
 import subprocess
 import time
-import tomllib
 from collections import Counter
 from itertools import zip_longest
 from pathlib import Path
 
 import pytest
+import tomllib
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("NVCC_GUARD_TEST_BIN", ROOT / "build/bin"))
@@ -231,6 +231,13 @@ class Workspace:
         self.run(*tracing, GUARD, *arguments, LSAN_OPTIONS="detect_leaks=0")
         names = Counter(Path(path).name for path in re.findall(r'execve\("(.*?)"', log.read_text()))
         return names - Counter(["nvcc-guard"])
+
+    def private_mounts(self):
+        """What to put before a command that mounts a file system."""
+        prefix = [need("unshare"), "-rm"]
+        if self.run(*prefix, "mount", "-t", "tmpfs", "none", self.tmp, ok=None).returncode:
+            pytest.skip("this machine does not allow private mounts")
+        return prefix
 
     def bare_object(self, name):
         """Without nvcc's temporary names, which are in the file symbol and debug information."""

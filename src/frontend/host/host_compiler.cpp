@@ -5,6 +5,7 @@
 #include "nvcc_guard/exec/announcer.hpp"
 #include "nvcc_guard/exec/tool_run.hpp"
 #include "nvcc_guard/frontend/host/host_repair.hpp"
+#include "nvcc_guard/repair/context.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 
 namespace nvcc_guard::host {
@@ -21,6 +22,15 @@ std::optional<toolkit::Toolkit> find_toolkit(const config::Settings& settings,
   }
 }
 
+// Most failures of a build are these, and reading the repairs would cost more than they do.
+bool is_probe_of_something_else(const HostCommand& command, const exec::StepResult& result,
+                                const toolkit::Toolkit& toolkit) {
+  if (!repair::is_configure_probe(command.inputs)) return false;
+  const auto& headers = toolkit.header_folder;
+  return !repair::names_toolkit_folder(command.without({})) &&
+         !base::contains(result.transcript.errors, base::real_path(headers).value_or(headers));
+}
+
 }  // namespace
 
 int run_host_compiler(const Strings& arguments, const config::Settings& settings,
@@ -30,25 +40,36 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
   base::catch_interrupts();
   const auto run = [&](const Strings& words, bool for_us) {
     base::Command one{words, environment};
-    if (for_us) ask_for_english(one.environment);
+    if (for_us) {
+      ask_for_english(one.environment);
+      // gcc would add to the files that these name.
+      for (const auto* name : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"})
+        one.environment.unset(name);
+    }
     return exec::run_captured(one);
   };
   auto result = run(arguments, false);
   const auto toolkit =
       may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
-  if (toolkit) {
+  if (toolkit && !is_probe_of_something_else(*command, result, *toolkit)) {
     const base::TemporaryFolder scratch(base::temporary_folder(environment));
     result = repair_host_command(
         *command, result,
         {*toolkit, settings.policy, scratch.path(), speaks_english(environment), run});
   }
-  exec::print(result.transcript);
+  try {
+    exec::print(result.transcript);
+  } catch (const base::Error&) {
+    // The compiler has words and a status of its own for an output that cannot be written.
+    base::become({arguments, environment});
+  }
   if (!result.findings.empty()) {
     exec::Announcer announcer(settings, environment, command->inputs.front(), command->output);
     announcer.announce(result.findings, !result.status.ok());
     if (!result.status.ok()) announcer.entry().details.result = cache::Compile::Result::Failed;
     exec::CacheSession(settings, environment).report({announcer.entry()});
   }
+  if (result.status.signal != 0) base::end_as(result.status);
   return result.status.shell_code();
 }
 
