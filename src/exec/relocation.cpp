@@ -60,13 +60,12 @@ std::string folder_matching(const Strings& pattern, const std::string& path) {
          base::join({names.begin(), found + static_cast<std::ptrdiff_t>(pattern.size())}, "/");
 }
 
-cache::Roots temporary_roots(const cmdline::Invocation& invocation,
-                             const base::Environment& environment) {
+cache::Roots temporary_roots(const Strings& named, const base::Environment& environment) {
   cache::Roots roots;
   if (!environment.find(kRunVariable)) return roots;
   auto paths = environment.search_path();
   paths.push_back(base::current_folder());
-  for (const auto& argument : invocation.arguments) paths.push_back(argument.value);
+  base::append(paths, named);
   std::erase_if(paths, [](const std::string& path) { return !path.starts_with('/'); });
   Strings taken;
   for (const auto& row : base::read_table("temporary_folders")) {
@@ -79,6 +78,12 @@ cache::Roots temporary_roots(const cmdline::Invocation& invocation,
     }
   }
   return roots;
+}
+
+cache::Roots temporary_roots(const cmdline::Invocation& invocation, const base::Environment& environment) {
+  Strings values;
+  for (const auto& argument : invocation.arguments) values.push_back(argument.value);
+  return temporary_roots(values, environment);
 }
 
 // A prefix that the whole system shares stays as it is.
@@ -100,19 +105,6 @@ void add_checkout(cache::Roots& roots, const std::string& folder) {
   const auto shown = up.empty() ? "." : base::join(up, "/");
   roots.add(folder, "checkout", shown);
   roots.add(real, "checkout", shown);
-}
-
-// Of several that match, the compiler takes the last.
-Strings mapping_flags(const cache::Roots& roots) {
-  Strings flags;
-  const auto here = base::current_folder();
-  for (auto root = roots.all().rbegin(); root != roots.all().rend(); ++root) {
-    if (root->real == here)
-      flags.push_back(base::format("-fdebug-prefix-map={}={}", here, root->shown));
-    flags.push_back(base::format("-ffile-prefix-map={}/={}/", root->real, root->shown));
-    flags.push_back(base::format("-ffile-prefix-map={}={}", root->token, root->shown));
-  }
-  return flags;
 }
 
 bool is_host_step(const plan::Step& step) {
@@ -168,6 +160,31 @@ cache::Roots roots_of(const cmdline::Invocation& invocation, const toolkit::Tool
   if (const auto real = base::real_path(compiler); real && !toolkit::is_script(*real))
     add_installation(roots, prefix(prefix(*real)), "host", "");
   return roots;
+}
+
+cache::Roots roots_of_host_command(const Strings& words, const config::Settings& settings, const base::Environment& environment) {
+  Strings paths;
+  for (const auto& word : words) {
+    // A path would be in the object, in a form that cannot be searched for.
+    if (word.starts_with("-flto") || word.starts_with("-gz")) return {};
+    paths.push_back(word.starts_with("-I") ? word.substr(2) : word);
+  }
+  auto roots = temporary_roots(paths, environment);
+  if (!settings.base_dir.empty()) add_checkout(roots, settings.base_dir);
+  return roots;
+}
+
+// Of several that match, the compiler takes the last.
+Strings mapping_flags(const cache::Roots& roots) {
+  Strings flags;
+  const auto here = base::current_folder();
+  for (auto root = roots.all().rbegin(); root != roots.all().rend(); ++root) {
+    if (root->real == here)
+      flags.push_back(base::format("-fdebug-prefix-map={}={}", here, root->shown));
+    flags.push_back(base::format("-ffile-prefix-map={}/={}/", root->real, root->shown));
+    flags.push_back(base::format("-ffile-prefix-map={}={}", root->token, root->shown));
+  }
+  return flags;
 }
 
 bool make_relocatable(plan::Plan& plan, const cache::Roots& roots, const std::string& scratch,

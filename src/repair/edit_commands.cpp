@@ -26,8 +26,15 @@ Strings arguments_of(const RepairSet& repairs, Strings Action::*kind,
                      const RepairContext& context) {
   Strings arguments;
   std::vector<Strings> added;
-  for (const auto& fix : repairs.fixes)
-    add_arguments(arguments, added, fix.rule->action.*kind, context);
+  for (const auto& fix : repairs.fixes) {
+    const auto& words = fix.rule->action.*kind;
+    if (words.size() == 1 && words.front().ends_with("{value}")) {
+      for (const auto& line : base::split(fix.value, "\n"))
+        arguments.push_back(base::replace_all(words.front(), "{value}", line));
+    } else {
+      add_arguments(arguments, added, words, context);
+    }
+  }
   return arguments;
 }
 

@@ -94,6 +94,7 @@ std::string move_shims(const Source& source, const RepairSet& repairs) {
       return file.ends_with('/' + action.shim) && source.owner_of(file) == Owner::Shim;
     });
     const auto [anchor, anchor_end] = source.extent([&](const std::string& file) {
+      if (source.is_pytorch(file)) return file.ends_with('/' + action.after);
       return base::file_name(file) == action.after && source.owner_of(file) == Owner::Toolkit;
     });
     if (anchor < first) continue;

@@ -67,6 +67,11 @@ void Review::add(Fix fix) {
   more.fixes.insert(std::move(fix));
 }
 
+const rewrite::Source* Review::pytorch_source() const {
+  if (context.input == Input::Link || sources.pipelines().empty() || context.pytorch_folder().empty()) return nullptr;
+  return &sources.source(sources.pipelines().front());
+}
+
 const rewrite::SourceSummary& Review::first_summary(const std::string& pipeline) {
   if (!first_summaries.contains(pipeline)) first_summaries[pipeline] = sources.summary(pipeline);
   return first_summaries[pipeline];

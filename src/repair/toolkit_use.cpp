@@ -46,6 +46,20 @@ bool names_toolkit_folder(const Strings& arguments) {
   return false;
 }
 
+std::string pytorch_folder_in(const Strings& arguments) {
+  constexpr std::string_view kFrontend = "/torch/csrc/api/include";
+  for (const auto& word : arguments) {
+    if (!base::contains(word, "torch")) continue;
+    std::string_view folder = word;
+    for (const auto option : kFolderOptions) {
+      if (folder.starts_with(option)) folder.remove_prefix(option.size());
+    }
+    if (folder.ends_with(kFrontend)) folder.remove_suffix(kFrontend.size());
+    if (base::is_regular_file(base::join_path(folder, "ATen/ATen.h"))) return std::string(folder);
+  }
+  return "";
+}
+
 bool links_toolkit(const Strings& arguments) {
   const auto is_runtime = [](const std::string& word) {
     return word == "cudart" || word == "cudart_static" || library_of(word).starts_with("cudart");

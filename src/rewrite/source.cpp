@@ -14,6 +14,9 @@ constexpr std::string_view kMark = "?nvcc-guard-";
 constexpr std::array<std::string_view, 4> kStandardFolders{"/c++/", "/bits/", "/MSVC/",
                                                            "/Windows Kits/"};
 
+// conda puts them beside other libraries' headers.
+constexpr std::array<std::string_view, 7> kPytorchParts{"ATen", "c10", "torch", "caffe2", "pybind11", "TH", "THC"};
+
 bool is_inside_any(std::string_view path, const Strings& folders) {
   return base::any_of(folders, [&](const auto& folder) { return base::is_inside(path, folder); });
 }
@@ -41,6 +44,9 @@ Source::Source(std::string text, Folders folders)
   // gcc names system headers by their real paths, where those are shorter.
   for (const auto& folder : Strings(folders_.toolkit))
     base::add_unique(folders_.toolkit, base::real_path(folder).value_or(folder));
+  for (const auto& folder : folders_.pytorch.empty() ? Strings{} : Strings{folders_.pytorch, base::real_path(folders_.pytorch).value_or(folders_.pytorch)}) {
+    for (const auto part : kPytorchParts) base::add_unique(pytorch_parts_, base::join_path(folder, part));
+  }
   // Later regions of a file are also flagged where a system header's macro is expanded.
   for (const auto& region : regions_) {
     if (!owners_.contains(region.file))
@@ -69,6 +75,7 @@ const Tokens& Source::program() const {
   const auto chosen = [&](const plan::Region& region) {
     const auto in = [&](std::string_view folder) { return base::contains(region.file, folder); };
     const auto owner = owner_of(region.file);
+    if (is_pytorch(region.file)) return false;
     return owner == Owner::User || (owner == Owner::Library && !base::any_of(kStandardFolders, in));
   };
   if (!program_) program_.emplace(regions_, chosen);
@@ -100,6 +107,20 @@ Strings Source::toolkit_names(std::string_view start) const {
 bool Source::toolkit_has(std::string_view name) const {
   return base::any_of(regions_, [&](const plan::Region& region) {
     return owner_of(region.file) == Owner::Toolkit && base::contains_word(region.text, name);
+  });
+}
+
+bool Source::is_pytorch(const std::string& file) const { return is_inside_any(file, pytorch_parts_); }
+
+bool Source::uses_pytorch(std::string_view part) const {
+  return base::any_of(regions_, [&](const plan::Region& region) {
+    return base::contains(region.file, part) && is_pytorch(region.file);
+  });
+}
+
+bool Source::pytorch_has(std::string_view name) const {
+  return base::any_of(regions_, [&](const plan::Region& region) {
+    return base::contains_word(region.text, name) && (is_pytorch(region.file) || owner_of(region.file) == Owner::Shim);
   });
 }
 

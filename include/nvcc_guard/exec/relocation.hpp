@@ -18,6 +18,10 @@ bool wants_relocation(const cmdline::Invocation& invocation, const config::Setti
 cache::Roots roots_of(const cmdline::Invocation& invocation, const toolkit::Toolkit& toolkit,
                       const config::Settings& settings, const base::Environment& environment);
 
+// For a command of gcc or clang that the build runs itself.
+cache::Roots roots_of_host_command(const Strings& words, const config::Settings& settings, const base::Environment& environment);
+// The options that make gcc or clang show each root by its stand-in.
+Strings mapping_flags(const cache::Roots& roots);
 // The programs that PATH decides on.
 Strings host_programs(const cmdline::Invocation& invocation, const base::Environment& environment);
 

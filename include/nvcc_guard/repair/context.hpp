@@ -14,6 +14,9 @@
 
 namespace nvcc_guard::repair {
 
+// The folder of PyTorch's headers, if the command names it. Empty otherwise.
+std::string pytorch_folder_in(const Strings& arguments);
+
 struct RepairContext {
   const Registry& registry;
   const toolkit::Toolkit& toolkit;
@@ -29,7 +32,8 @@ struct RepairContext {
   const targets::Decision* decision = nullptr;
   const base::Environment* environment = nullptr;
 
-  rewrite::Folders folders() const { return {toolkit.include_folders, shim_folder}; }
+  std::string pytorch_folder() const { return pytorch_folder_in(arguments); }
+  rewrite::Folders folders() const { return {toolkit.include_folders, shim_folder, pytorch_folder()}; }
   bool allows(const Repair& repair) const { return settings.allows(repair.name); }
 };
 

@@ -18,6 +18,8 @@ struct Review {
   policy::Findings findings{};
 
   void add(Fix fix);
+  // The first pipeline's text, if the command names PyTorch's headers. Null otherwise.
+  const rewrite::Source* pytorch_source() const;
   const rewrite::SourceSummary& first_summary(const std::string& pipeline);
 };
 

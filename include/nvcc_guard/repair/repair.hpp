@@ -50,6 +50,10 @@ struct Trigger {
   std::optional<arch::Version> until;
   // No diagnostic is needed: the source has the subject, and another repair shows that it is old.
   bool on_mention = false;
+  // The command names PyTorch's headers.
+  bool pytorch = false;
+  // No diagnostic is needed: the source uses the subject, and neither it nor PyTorch declares that.
+  bool on_use = false;
 };
 
 struct Action {

@@ -14,6 +14,8 @@ enum class Owner { User, Library, Toolkit, Shim };
 struct Folders {
   Strings toolkit;
   std::string shims;
+  // The one that holds ATen, if the command names it.
+  std::string pytorch{};
 };
 
 class Source {
@@ -29,7 +31,7 @@ class Source {
     return owner_of(region.file) <= Owner::Library;
   }
 
-  // The user's code and libraries, without the standard library.
+  // The user's code and libraries, without the standard library and PyTorch.
   const Tokens& program() const;
   Tokens tokens_of(Owner owner) const;
 
@@ -38,6 +40,11 @@ class Source {
   // The names in the toolkit's text that begin so.
   Strings toolkit_names(std::string_view start) const;
   bool toolkit_has(std::string_view name) const;
+
+  bool is_pytorch(const std::string& file) const;
+  bool uses_pytorch(std::string_view part = "") const;
+  // Whether PyTorch's text has that word, or a shim's.
+  bool pytorch_has(std::string_view name) const;
 
   // The regions of the first file that `is_wanted`, with all that it includes. Empty if none is.
   std::pair<std::size_t, std::size_t> extent(
@@ -49,6 +56,7 @@ class Source {
   std::string text_;
   Folders folders_;
   std::vector<plan::Region> regions_;
+  Strings pytorch_parts_;
   mutable std::map<std::string, Owner> owners_;
   mutable std::map<std::string, bool> toolkit_folders_;
   mutable std::optional<Tokens> program_;

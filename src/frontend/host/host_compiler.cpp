@@ -1,5 +1,6 @@
 #include "nvcc_guard/frontend/host/host_compiler.hpp"
 
+#include "cached_compile.hpp"
 #include "nvcc_guard/base/interrupt.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/exec/announcer.hpp"
@@ -31,6 +32,19 @@ bool is_probe_of_something_else(const HostCommand& command, const exec::StepResu
          !base::contains(result.transcript.errors, base::real_path(headers).value_or(headers));
 }
 
+// Nothing for a command that is not of that kind, or if a fault of ours is in the way.
+std::optional<exec::StepResult> through_cache(const HostCommand& command, const config::Settings& settings, const base::Environment& environment, const decltype(HostContext::run)& run, std::optional<exec::CacheSession>& cache) {
+  const auto toolkit = CachedCompile::suits(command, environment) ? find_toolkit(settings, environment) : std::nullopt;
+  if (!toolkit) return std::nullopt;
+  try {
+    const base::TemporaryFolder scratch(base::temporary_folder(environment));
+    const HostContext host{*toolkit, settings.policy, scratch.path(), speaks_english(environment), run};
+    return CachedCompile(command, host, settings, environment, cache.emplace(settings, environment)).run();
+  } catch (const base::Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 int run_host_compiler(const Strings& arguments, const config::Settings& settings,
@@ -48,9 +62,10 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
     }
     return exec::run_captured(one);
   };
-  auto result = run(arguments, false);
-  const auto toolkit =
-      may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
+  std::optional<exec::CacheSession> cache;
+  auto kept = through_cache(*command, settings, environment, run, cache);
+  auto result = kept ? *kept : run(arguments, false);
+  const auto toolkit = !kept && may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
   if (toolkit && !is_probe_of_something_else(*command, result, *toolkit)) {
     const base::TemporaryFolder scratch(base::temporary_folder(environment));
     result = repair_host_command(
@@ -67,7 +82,10 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
     exec::Announcer announcer(settings, environment, command->inputs.front(), command->output);
     announcer.announce(result.findings, !result.status.ok());
     if (!result.status.ok()) announcer.entry().details.result = cache::Compile::Result::Failed;
-    exec::CacheSession(settings, environment).report({announcer.entry()});
+    if (!cache) cache.emplace(settings, environment);
+    cache->report({announcer.entry()});
+  } else if (cache) {
+    cache->report({});
   }
   if (result.status.signal != 0) base::end_as(result.status);
   return result.status.shell_code();

@@ -72,6 +72,28 @@ class CommandRepair {
   StepResult run(StepResult result) {
     result = repair_sources(std::move(result));
     if (command_.links && !result.status.ok() && may_link_) result = repair_link(result);
+    return conclude(std::move(result));
+  }
+
+  // PyTorch's headers take the compiler half a minute and the preprocessor a second, so the text is
+  // looked at first, and each attempt is a real compile.
+  StepResult look_and_compile() {
+    const auto& source = command_.sources.front();
+    Candidate candidate(command_, source, host_, context_for(source.language));
+    candidate.compiler.finish_each_attempt();
+    const auto& outcome = candidate.outcome = repair::compile_with_repairs(candidate.compiler, candidate.context);
+    inputs_ = candidate.compiler.inputs();
+    errors_ = outcome.errors;
+    const auto repairs = candidate.is_repaired() ? outcome.repairs : repair::RepairSet{};
+    const auto& last = candidate.compiler.finished();
+    const bool is_final = last && last->status.ok() == outcome.succeeded && repairs.fixes.size() == outcome.repairs.fixes.size();
+    auto result = is_final ? *last : candidate.compiler.finish(repairs);
+    keep_findings(candidate, result);
+    return conclude(std::move(result));
+  }
+
+ private:
+  StepResult conclude(StepResult result) {
     result.inputs += inputs_;
     if (!result.status.ok()) {
       base::append(errors_, diag::parse(result.transcript.errors));
@@ -81,7 +103,6 @@ class CommandRepair {
     return result;
   }
 
- private:
   repair::RepairContext context_for(Input input) const {
     return {repairs::registry(),
             host_.toolkit,
@@ -139,13 +160,7 @@ class CommandRepair {
       const auto result = candidate.compiler.finish(candidate.is_repaired() ? outcome.repairs
                                                                             : repair::RepairSet{});
       add(result);
-      if (result.status.ok() == outcome.succeeded) {
-        keep_findings(candidate, outcome.findings);
-      } else {
-        keep_findings(candidate, result.status.ok()
-                                     ? repair::describe(outcome.repairs, candidate.context)
-                                     : repair::describe_failure(outcome.repairs, {}));
-      }
+      keep_findings(candidate, result);
       auto& words = rest.arguments[candidate.source.index].words;
       words = command_.links ? in_place_of(candidate) : Strings{};
     }
@@ -179,6 +194,18 @@ class CommandRepair {
     return outcome.show_first_errors ? first : linker.result();
   }
 
+  // The real compile may end otherwise than the last check did.
+  void keep_findings(const Candidate& candidate, const StepResult& result) {
+    const auto& outcome = candidate.outcome;
+      if (result.status.ok() == outcome.succeeded) {
+        keep_findings(candidate, outcome.findings);
+      } else {
+        keep_findings(candidate, result.status.ok()
+                                     ? repair::describe(outcome.repairs, candidate.context)
+                                     : repair::describe_failure(outcome.repairs, {}));
+      }
+  }
+
   void keep_findings(const Candidate& candidate, policy::Findings findings) {
     for (auto& finding : findings) finding.source = command_.name_of(candidate.source);
     base::append(findings_, findings);
@@ -206,6 +233,14 @@ bool may_need_repair(const HostCommand& command, const StepResult& result) {
 StepResult repair_host_command(const HostCommand& command, StepResult result,
                                const HostContext& context) {
   return CommandRepair(command, context).run(std::move(result));
+}
+
+StepResult compile_host_command(const HostCommand& command, const HostContext& context) {
+  const auto words = command.without({});
+  if (command.sources.front().language == Input::Cxx && !repair::pytorch_folder_in(words).empty())
+    return CommandRepair(command, context).look_and_compile();
+  const auto result = context.run(words, false);
+  return may_need_repair(command, result) ? repair_host_command(command, result, context) : result;
 }
 
 }  // namespace nvcc_guard::host

@@ -47,11 +47,16 @@ bool SourceCompiler::compile(const repair::RepairSet& repairs, repair::Reviewer&
                        [this](const std::string& /*pipeline*/) { return unedited_; }, with_macros},
                    context_.folders());
   is_edited_ = false;
+  finished_.reset();
   auto stage = repair::Stage::Preprocess;
   if (result.status.ok() && !command_.only_preprocesses) {
     edited_ = repair::edit_text(unedited_, repairs, context_);
     is_edited_ = edited_ != unedited_;
     if (reviewer.preprocessed(*sources_)) return false;
+    if (finishes_each_attempt_ && repairs.questions.empty()) {
+      finished_ = finish(repairs);
+      if (finished_->status.ok() || finished_->status.signal != 0) return finished_->status.ok();
+    }
     result = check_text(repairs);
     stage = repair::Stage::Parse;
   }
@@ -95,6 +100,7 @@ bool SourceCompiler::silence_false_warnings(const diag::Diagnostics& diagnostics
 }
 
 exec::StepResult SourceCompiler::finish(const repair::RepairSet& repairs) {
+  if (repairs.fixes.empty() && finishes_each_attempt_) return host_.run(command_.without({}), false);
   if (repairs.fixes.empty() || !is_edited_) {
     auto command = on_source(
         command_.without({Role::Input, Role::Output, Role::Language, Role::Once, Role::Link}),

@@ -17,6 +17,9 @@ class SourceCompiler : public repair::Frontend {
 
   // Compiles as the user asked, with these repairs. Where the command links, this gives an object.
   exec::StepResult finish(const repair::RepairSet& repairs);
+  // An attempt is then checked only if that fails.
+  void finish_each_attempt() { finishes_each_attempt_ = true; }
+  const std::optional<exec::StepResult>& finished() const { return finished_; }
   std::string object() const { return file_named(".o"); }
   // A precompiled header must keep its macros, which a preprocessed text has lost.
   bool can_finish() const { return !source_.is_header || !is_edited_; }
@@ -43,6 +46,8 @@ class SourceCompiler : public repair::Frontend {
   std::string edited_;
   bool is_edited_ = false;
   bool preprocessor_spoke_ = false;
+  bool finishes_each_attempt_ = false;
+  std::optional<exec::StepResult> finished_;
   Strings silenced_;
   std::optional<repair::Sources> sources_;
   cache::Inputs inputs_;

@@ -2,11 +2,9 @@
 
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
-#include "nvcc_guard/base/table.hpp"
-#include "nvcc_guard/cache/option_directives.hpp"
 #include "nvcc_guard/cache/source_scan.hpp"
 #include "nvcc_guard/exec/keys.hpp"
-#include "nvcc_guard/exec/relocation.hpp"
+#include "nvcc_guard/frontend/host/host_inputs.hpp"
 #include "nvcc_guard/frontend/host/host_repair.hpp"
 #include "nvcc_guard/plan/dependencies.hpp"
 #include "nvcc_guard/plan/msvc.hpp"
@@ -17,55 +15,6 @@ namespace nvcc_guard::frontend {
 namespace {
 
 using plan::Step;
-
-bool takes_next_word(std::string_view flag) {
-  return flag == "-D" || flag == "-U" || flag == "-include" || flag == "-o";
-}
-
-bool has_troublesome_option(const Step& step, const base::Environment& environment) {
-  static const auto kGccOptions = base::read_table("host_options");
-  static const auto kMsvcOptions = base::read_table("msvc_options");
-  const auto& options = plan::is_msvc(step) ? kMsvcOptions : kGccOptions;
-  const auto troublesome = [&](std::string word) {
-    if (plan::is_msvc(step) && word.starts_with('/')) word.front() = '-';
-    // Only a macro by itself is known to be harmless there.
-    if (word.starts_with("-Wp,") && base::contains(word.substr(4), ",")) return true;
-    for (const auto& row : options) {
-      if (base::matches(row["option"], word)) return !row["reason"].empty();
-    }
-    return false;
-  };
-  for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
-    const bool own_phase = *word == "-E" && step.tool == plan::Tool::Preprocessor;
-    if (!own_phase && !takes_next_word(*(word - 1)) && troublesome(*word)) return true;
-  }
-  return base::any_of(options, [&](const base::Row& row) {
-    return row["option"].starts_with('$') && environment.find(row["option"].substr(1));
-  });
-}
-
-// What can change the compiler's parts and search paths. It is the same for all of a unit's steps.
-Strings probe_arguments(const Step& step, const cache::Roots& roots) {
-  Strings kept{step.arguments.front()};
-  for (auto word = step.arguments.begin() + 1; word != step.arguments.end(); ++word) {
-    const bool irrelevant = word->starts_with("-D") || word->starts_with("-U") ||
-                            word->starts_with("-W") || *word == "-c" || *word == "-E" ||
-                            exec::maps_root(*word, roots) || *word == step.source ||
-                            base::has(step.inputs, *word);
-    if (!irrelevant && !takes_next_word(*word) && !takes_next_word(*(word - 1)))
-      kept.push_back(*word);
-  }
-  return kept;
-}
-
-std::string as_directives(const Step& step, const std::string& scratch) {
-  std::string text;
-  const auto all = cache::directives_of_options(step.arguments);
-  for (std::string_view rest = all; !rest.empty();) {
-    if (const auto line = base::take_line(rest); !base::contains(line, scratch)) text += line;
-  }
-  return text;
-}
 
 bool has_debug_info(const Step& step) {
   return base::any_of(step.arguments, [](const std::string& word) {
@@ -86,19 +35,15 @@ bool records_lines(const Step& host_compile) {
 
 const toolkit::HostCompiler* HostSteps::compiler_of(const Step& step) {
   const auto& environment = context_.job.plan.environment;
-  if (has_troublesome_option(step, environment)) return nullptr;
-  const auto arguments = probe_arguments(step, context_.job.cache.roots());
+  if (host::has_troublesome_option(step, environment)) return nullptr;
+  const auto arguments = host::probe_arguments(step, context_.job.cache.roots());
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = compilers_.try_emplace(arguments);
   auto& compiler = entry->second;
   if (is_new && plan::is_msvc(step)) {
     compiler = toolkit::describe_msvc(arguments, environment);
   } else if (is_new) {
-    base::Hasher variables;
-    exec::add_variables(variables, environment, exec::KeyScope::Command, {});
-    compiler =
-        toolkit::recall_host_compiler(arguments, environment, variables.finish(), context_.folder,
-                                      cache::Layout{context_.job.settings.dir}.probes());
+    compiler = host::recall_compiler(arguments, environment, context_.folder, cache::Layout{context_.job.settings.dir}.probes());
   }
   return compiler ? &*compiler : nullptr;
 }
@@ -107,18 +52,11 @@ void HostSteps::add_inputs(const Step& step, exec::StepResult& result) {
   if (!context_.job.cache.enabled()) return;
   const auto* compiler = compiler_of(step);
   if (compiler == nullptr) {
-    const bool by_option = has_troublesome_option(step, context_.job.plan.environment);
+    const bool by_option = host::has_troublesome_option(step, context_.job.plan.environment);
     result.bypass = by_option ? cache::Bypass::HostOption : cache::Bypass::UnknownHostCompiler;
     return;
   }
-  auto& inputs = result.inputs;
-  inputs.include_folders = compiler->include_folders;
-  // cl also looks beside every file that is open.
-  for (const auto& source : plan::is_msvc(step) ? inputs.sources : Strings{})
-    base::add_unique(inputs.include_folders, std::string(base::folder_of(source)));
-  inputs.may_use_precompiled = step.tool == plan::Tool::HostCompiler && !step.source.empty();
-  inputs.command_line_text = as_directives(step, context_.job.scratch);
-  base::append(inputs.others, compiler->programs);
+  host::add_compiler_inputs(step, *compiler, context_.job.scratch, result.inputs);
 }
 
 // They make the compiler list the headers that it read.

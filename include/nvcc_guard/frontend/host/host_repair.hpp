@@ -27,4 +27,7 @@ bool may_need_repair(const HostCommand& command, const exec::StepResult& result)
 exec::StepResult repair_host_command(const HostCommand& command, exec::StepResult result,
                                      const HostContext& context);
 
+// The same, for a command with one source and -c that has not been run yet.
+exec::StepResult compile_host_command(const HostCommand& command, const HostContext& context);
+
 }  // namespace nvcc_guard::host
