@@ -12,6 +12,7 @@
 #include "nvcc_guard/cache/layout.hpp"
 #include "nvcc_guard/exec/tool_run.hpp"
 #include "slurm_choice.hpp"
+#include "slurm_command.hpp"
 
 namespace nvcc_guard::exec {
 namespace {
@@ -19,6 +20,7 @@ namespace {
 // Its arguments are pairs of a digest and a file, then "--" and the command. It prints an empty
 // line each second to show that the node lives. `b2sum -l 160` is our own digest.
 constexpr std::string_view kNodeScript = R"sh(
+echo "node $SLURMD_NODENAME"
 while echo; do sleep 1 >/dev/null 2>&1; done &
 trap "kill $!" EXIT
 while [ "$1" != -- ]; do
@@ -32,6 +34,27 @@ echo "status $?"
 
 constexpr std::int64_t kClusterPauseNs = 60'000'000'000;
 
+// Slurm goes on giving work to a dead node for SlurmdTimeout, which is five minutes by default.
+constexpr std::int64_t kNodeAvoidedNs = 600'000'000'000;
+
+class NodeLost : public base::Error {
+ public:
+  using Error::Error;
+};
+
+class NotStarted : public base::Error {
+ public:
+  using Error::Error;
+};
+
+// What follows `word` in the script's report. A site's prolog or epilog may print around it.
+std::optional<std::string> reported(const Strings& lines, std::string_view word) {
+  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+    if (line->starts_with(word)) return line->substr(word.size());
+  }
+  return std::nullopt;
+}
+
 class ClusterStep {
  public:
   ClusterStep(plan::Step step, const UnitContext& context, Lane& lane)
@@ -41,19 +64,20 @@ class ClusterStep {
         lane_(lane),
         folder_(settings_.scratch) {}
 
-  // Throws Error if the cluster is at fault, and returns nothing if the tool is.
-  std::optional<cache::Transcript> run() {
-    const auto lines = base::split(watch(command()), "\n");
-    const auto last = lines.empty() ? "" : lines.back();
-    if (last.starts_with("differs ")) {
-      const auto path = last.substr(last.find(' ') + 1);
-      throw base::Error(base::is_inside(path, folder_.path())
+  // Throws Error if the cluster is at fault, and returns nothing if the tool is. That of NodeLost
+  // is the node's name.
+  std::optional<cache::Transcript> run(const Strings& avoided_nodes) {
+    const auto lines = unlabelled_lines(watch(command(avoided_nodes)));
+    if (const auto path = reported(lines, "differs ")) {
+      throw base::Error(base::is_inside(*path, folder_.path())
                             ? "the node does not see " + settings_.scratch +
                                   "; set slurm_scratch to a folder that it shares"
-                            : "the node does not have the same " + path);
+                            : "the node does not have the same " + *path);
     }
-    if (!last.starts_with("status ")) throw base::Error(complaint_);
-    if (last != "status 0") return std::nullopt;
+    if (!reported(lines, "node ")) throw NotStarted(complaint_);
+    const auto status = reported(lines, "status ");
+    if (!status) throw base::Error(complaint_);
+    if (status != "0") return std::nullopt;
     return bring_back();
   }
 
@@ -85,27 +109,9 @@ class ClusterStep {
     require(stand_in, base::digest_of(*content));
   }
 
-  base::Command command() {
-    base::Command srun{{"srun", "--job-name=nvcc-guard", "--nodes=1", "--ntasks=1",
-                        "--cpus-per-task=1", "--mpi=none", "--input=none", "--export=ALL"},
-                       job_.plan.environment};
-    // Or one step would take all of the allocation's cores and memory.
-    if (srun.environment.find("SLURM_JOB_ID")) {
-      const auto sets_memory = [](const std::string& word) { return word.starts_with("--mem"); };
-      srun.arguments.emplace_back("--exact");
-      // Under `srun make`, the outer step holds every core. Slurm's own steps have huge numbers.
-      const auto outer = srun.environment.get("SLURM_STEP_ID");
-      if (!outer.empty() && outer.size() < 10)
-        base::append(srun.arguments, {"--overlap", "--cpu-bind=none"});
-      if (!base::any_of(settings_.options, sets_memory)) srun.arguments.emplace_back("--mem=0");
-    }
-    // Slurm stores a job's variables.
-    for (const auto& entry : job_.plan.environment.entries()) {
-      if (entry.starts_with("NVCC_GUARD_") || entry.starts_with("AWS_"))
-        srun.environment.unset(entry.substr(0, entry.find('=')));
-    }
+  base::Command command(const Strings& avoided_nodes) {
+    auto srun = srun_command(job_.plan.environment, settings_.options, avoided_nodes);
     srun.environment.set("TMPDIR", folder_.path());
-    srun.cleans_up = true;
 
     auto words = step_.arguments;
     for (auto& word : words) move_out(word);
@@ -115,7 +121,6 @@ class ClusterStep {
     tools.insert(tools.begin(), words.front());
     for (const auto& tool : tools) require(tool, job_.cache.digest_of(tool));
 
-    base::append(srun.arguments, settings_.options);
     base::append(srun.arguments,
                  {"--chdir=" + folder_.path(), "/bin/sh", "-c", std::string(kNodeScript), "sh"});
     base::append(srun.arguments, checks_);
@@ -144,7 +149,7 @@ class ClusterStep {
       throw;
     }
     if (base::interrupted()) throw Lane::Cancelled();
-    for (const auto& line : base::split(errors.finish(), "\n")) {
+    for (const auto& line : unlabelled_lines(errors.finish())) {
       if (base::contains(line, "error") || base::contains(line, "unrecognized")) complaint_ = line;
     }
     return output.finish();
@@ -160,8 +165,9 @@ class ClusterStep {
       const auto size = base::status(pulse_file).value_or(base::FileStatus{}).size;
       if (std::exchange(pulses, size) != size) silent_ms = 0;
       if (silent_ms < 1000 * settings_.wait_seconds) continue;
-      throw base::Error(base::format("{} for {} s (slurm_wait_seconds)",
-                                     pulses == 0 ? "a job did not start" : "a node was silent",
+      const auto lines = unlabelled_lines(base::read_file(pulse_file).value_or(""));
+      if (const auto node = reported(lines, "node ")) throw NodeLost(*node);
+      throw base::Error(base::format("a job did not start for {} s (slurm_wait_seconds)",
                                      settings_.wait_seconds));
     }
   }
@@ -200,14 +206,77 @@ class ClusterStep {
   std::string complaint_ = "a job ended before its step did";
 };
 
-// A file, so that it holds for every wrapper, with or without a daemon.
-std::string pause_marker(const Job& job) {
-  const auto& slurm = job.settings.slurm;
-  base::Hasher cluster;
-  cluster.add(slurm.scratch).add(slurm.options).add(job.plan.environment.get("SLURM_JOB_ID"));
-  cluster.add(job.toolkit.bin_folder);
-  return base::join_path(cache::Layout{job.settings.dir}.announced(),
-                         "slurm-" + cluster.finish().hex());
+// What went wrong lately. It is a file, so that it holds for every wrapper, with or without a
+// daemon.
+class Marker {
+ public:
+  Marker(const Job& job, std::string_view kind, std::int64_t life_ns) : life_ns_(life_ns) {
+    const auto& slurm = job.settings.slurm;
+    base::Hasher cluster;
+    cluster.add(slurm.scratch).add(slurm.options).add(job.plan.environment.get("SLURM_JOB_ID"));
+    cluster.add(job.toolkit.bin_folder);
+    path_ = base::join_path(cache::Layout{job.settings.dir}.announced(),
+                            base::format("slurm-{}-{}", kind, cluster.finish().hex()));
+  }
+
+  // Empty once it has lapsed.
+  std::string read() const {
+    const auto status = base::status(path_);
+    const bool holds = status && base::now_ns() - status->modified_ns < life_ns_;
+    return holds ? base::read_file(path_).value_or("") : "";
+  }
+
+  void write(std::string_view text) const {
+    base::make_private_folder(std::string(base::folder_of(path_)));
+    base::replace_file(path_, text);
+  }
+
+ private:
+  std::string path_;
+  std::int64_t life_ns_;
+};
+
+policy::Finding cluster_unused(const std::string& fault) {
+  return {policy::Severity::Warning, "slurm-not-used",
+          "steps run on this machine for a while, and not on Slurm: " + fault};
+}
+
+policy::Finding node_lost(const std::string& node, const Job& job) {
+  return {policy::Severity::Warning, "slurm-node-lost",
+          base::format("Slurm's node {} was silent for {} s (slurm_wait_seconds); its steps run on "
+                       "other nodes, or on this machine",
+                       node, job.settings.slurm.wait_seconds)};
+}
+
+std::optional<cache::Transcript> try_cluster(const plan::Step& step, const UnitContext& context,
+                                             Lane& lane) {
+  const auto& job = context.job;
+  const Marker paused(job, "paused", kClusterPauseNs);
+  const Marker lost(job, "lost", kNodeAvoidedNs);
+  const auto pause = [&](const std::string& fault) {
+    paused.write(fault);
+    job.cache.notice(cluster_unused(fault));
+  };
+  if (const auto fault = paused.read(); !fault.empty()) {
+    job.cache.notice(cluster_unused(fault));
+    return std::nullopt;
+  }
+  const auto avoided = base::split(lost.read(), ",");
+  try {
+    base::make_folders(job.settings.slurm.scratch);
+    return ClusterStep(step, context, lane).run(avoided);
+  } catch (const NodeLost& node) {
+    auto nodes = base::split(lost.read(), ",");
+    base::add_unique(nodes, std::string(node.what()));
+    lost.write(base::join(nodes, ","));
+    job.cache.notice(node_lost(node.what(), job));
+  } catch (const NotStarted& error) {
+    // srun says at once that no other node is left, so there is no need to pause.
+    avoided.empty() ? pause(error.what()) : job.cache.notice(node_lost(avoided.back(), job));
+  } catch (const base::Error& error) {
+    pause(error.what());
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -215,28 +284,8 @@ std::string pause_marker(const Job& job) {
 std::optional<cache::Transcript> run_on_cluster(const plan::Step& step, const UnitContext& context,
                                                 Lane& lane) {
   if (!is_worth_sending(step, context)) return std::nullopt;
-  const auto& job = context.job;
-  const auto marker = pause_marker(job);
-  const auto paused = base::status(marker);
-  std::optional<cache::Transcript> transcript;
-  std::string fault;
-  if (paused && base::now_ns() - paused->modified_ns < kClusterPauseNs) {
-    fault = base::read_file(marker).value_or("");
-  } else {
-    try {
-      base::make_folders(job.settings.slurm.scratch);
-      transcript = ClusterStep(step, context, lane).run();
-    } catch (const base::Error& error) {
-      fault = error.what();
-      base::make_private_folder(std::string(base::folder_of(marker)));
-      base::replace_file(marker, fault);
-    }
-  }
-  if (!fault.empty()) {
-    job.cache.notice({policy::Severity::Warning, "slurm-not-used",
-                      "steps run on this machine for a while, and not on Slurm: " + fault});
-  }
-  job.cache.count_remote(transcript ? "slurm_steps" : "slurm_fallbacks");
+  auto transcript = try_cluster(step, context, lane);
+  context.job.cache.count_remote(transcript ? "slurm_steps" : "slurm_fallbacks");
   return transcript;
 }
 

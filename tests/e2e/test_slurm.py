@@ -1,6 +1,7 @@
-"""cicc and ptxas on a real Slurm cluster. A task prolog makes its node misbehave."""
+"""cicc and ptxas on a real Slurm cluster. A task prolog makes its nodes misbehave."""
 
 import os
+import re
 import shutil
 import signal
 import tempfile
@@ -14,8 +15,7 @@ OLD = "namespace { __device__ int hidden; }\n" + SHUFFLE.replace("{", "{ int unu
 CUBIN = ["-cubin", "a.cu"]
 
 
-@pytest.fixture(scope="module")
-def cluster():
+def start_cluster():
     # The paths of sockets must be short.
     with tempfile.TemporaryDirectory() as folder:
         running = Cluster(Path(folder, "slurm"))
@@ -25,8 +25,12 @@ def cluster():
             running.stop()
 
 
-@pytest.fixture
-def login(work, cluster):
+cluster = pytest.fixture(start_cluster, scope="module", name="cluster")
+own_cluster = pytest.fixture(start_cluster, name="own_cluster")
+
+
+def log_in(work, cluster):
+    work.enter = cluster.login.enter
     work.env |= cluster.variables | {
         "NVCC_GUARD_EXECUTOR": "slurm",
         "NVCC_GUARD_SLURM_MIN_SECONDS": "0",
@@ -34,8 +38,20 @@ def login(work, cluster):
     }
     work.write("a.cu", KERNEL)
     yield work
+    work.close()
+    work.enter = []
+
+
+@pytest.fixture
+def login(work, cluster):
+    yield from log_in(work, cluster)
     wait_until(lambda: not cluster.jobs(), "the jobs to end")
     assert list(work.state.glob("scratch/*")) == []
+
+
+@pytest.fixture
+def own_login(work, own_cluster):
+    yield from log_in(work, own_cluster)
 
 
 def on_the_node(workspace, name, script):
@@ -75,6 +91,74 @@ def test_inside_an_allocation_steps_are_job_steps(login, outer):
     assert len(set(login.text("ids").split())) == 1
 
 
+@pytest.mark.parametrize(
+    ("outer", "options"),
+    [
+        ("salloc -n 4 --gres=gpu:1 --mem=8G", "--partition=main --mem=8G --time=30"),
+        ("salloc -n 4 --gpus-per-node=1 --mem-per-gpu=4G", "--mem 4G -G 1"),
+        ("salloc -n 1 -c 4 --gpus-per-task=1", "--mem-per-cpu=4G --gres=gpu:1"),
+        ("salloc --gpus=1 --cpus-per-gpu=4", ""),
+        ("srun -c 4 --gpus=1 --mem=8G", ""),
+    ],
+)
+def test_steps_in_a_gpu_allocation_run_side_by_side(login, outer, options):
+    meet = f"""cd {login.path}; touch begun.$SLURM_STEP_ID; echo "$SLURM_STEP_GPUS" >>gpus
+    for try in $(seq 200); do set -- begun.*; [ $# -gt 1 ] && break; sleep 0.1; done
+    echo $# >>met; exec /usr/bin/b2sum -l 160"""
+    on_the_node(login, "b2sum", meet)
+    login.env["NVCC_GUARD_SLURM_OPTIONS"] += f" {options}"
+    done = login.run(*outer.split(), GUARD, "-fatbin", "a.cu", *gencode(80, 90))
+    assert (login.stats()["remote"], own_lines(done)) == ({"slurm_steps": 4}, [])
+    assert "1" not in login.text("met").split()
+    assert outer.startswith("srun") or login.text("gpus").split() == []
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"SLURM_LABELIO": "1", "SLURM_STDOUTMODE": "/dev/null"},
+        {"NVCC_GUARD_SLURM_OPTIONS": "-l --unbuffered --output=job.log"},
+    ],
+)
+def test_how_srun_prints_does_not_reach_the_diagnostics(login, changes):
+    command = [*CUBIN, "-Xptxas=-v"]
+    login.write("a.cu", KERNEL.replace("{", "{ int unused;"))
+    assert login.counted(*command, **changes)["remote"] == {"slurm_steps": 2}
+
+    def timeless(done):
+        return re.sub("Compile time = .*", "", done.stdout + done.stderr)
+
+    assert timeless(login.last) == timeless(login.nvcc(*command))
+    assert "registers" in login.last.stderr
+
+
+@pytest.mark.parametrize("outer", ["", "salloc -N 2 -n 8"], ids=["jobs", "allocation"])
+def test_a_node_that_is_lost_in_the_middle_of_a_build(own_login, own_cluster, outer):
+    login = own_login
+    note = f"""cd {login.path}; echo $SLURMD_NODENAME >>nodes
+    while [ -e hold ] && [ -d $TMPDIR ]; do touch held; sleep 0.1; done; exec /usr/bin/b2sum -l 160"""
+    on_the_node(login, "b2sum", note)
+    compiles = [f"nvcc-guard -cubin a.cu -DN={number} -o {number}.cubin" for number in range(3)]
+    login.write("a.cu", KERNEL.replace("1", "N"))
+    script = login.write("build", "\n".join([compiles[0], "touch hold", *compiles[1:]]))
+    build = login.start(*outer.split(), "sh", "-e", script, NVCC_GUARD_SLURM_WAIT_SECONDS="4")
+    wait_until((login.path / "held").exists, "the second file's step")
+    lost = login.text("nodes").split()[-1]
+    own_cluster.plug(lost, False)
+    (login.path / "hold").unlink()
+    try:
+        assert build.wait(120) == 0
+    finally:
+        own_cluster.ask("scontrol", "update", f"nodename={lost}", "state=down", "reason=lost")
+    (warning,) = [line for line in build.stderr if line.startswith("nvcc-guard:")]
+    assert f"node {lost} was silent" in warning
+    assert login.stats()["remote"] == {"slurm_steps": 5, "slurm_fallbacks": 1}
+    assert login.text("nodes").split()[-1] != lost
+    for number in range(3):
+        login.nvcc(*CUBIN, f"-DN={number}")
+        assert login.read(f"{number}.cubin") == login.read("a.cubin")
+
+
 def test_short_steps_and_those_with_line_tables_stay_here(login):
     assert login.counted(*CUBIN, NVCC_GUARD_SLURM_MIN_SECONDS="30")["remote"] == {}
     assert login.counted(*CUBIN, "-lineinfo")["remote"] == {}
@@ -107,7 +191,8 @@ def test_a_job_that_is_killed(login):
 def test_a_node_that_falls_silent(login):
     on_the_node(login, "sleep", "exec /bin/sleep 40")
     on_the_node(login, "b2sum", "exec /bin/sleep 40")
-    falls_back(login, "silent", NVCC_GUARD_SLURM_WAIT_SECONDS="5")
+    login.env["NVCC_GUARD_SLURM_OPTIONS"] += " -p single"
+    falls_back(login, "n1 was silent", NVCC_GUARD_SLURM_WAIT_SECONDS="5")
 
 
 def test_a_queue_that_stalls(login):

@@ -126,6 +126,8 @@ class Workspace:
             "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
         }
         self.started = []
+        # The words that run a command on the host that the workspace is on.
+        self.enter = []
 
     def use(self, nvcc):
         self.env["NVCC_GUARD_NVCC"] = self.real_nvcc = nvcc
@@ -172,10 +174,13 @@ class Workspace:
     def environment(self, changes):
         return {name: value for name, value in (self.env | changes).items() if value is not None}
 
+    def on_its_host(self, command, cwd="."):
+        return [*self.enter, "env", "-C", self.path / cwd, *command] if self.enter else command
+
     def run(self, *command, ok=True, cwd=".", **changes):
         """Keywords change the environment; None unsets."""
         done = subprocess.run(
-            command,
+            self.on_its_host(command, cwd),
             cwd=self.path / cwd,
             env=self.environment(changes),
             capture_output=True,
@@ -188,7 +193,7 @@ class Workspace:
 
     def start(self, *command, **changes):
         process = subprocess.Popen(
-            command,
+            self.on_its_host(command),
             cwd=self.path,
             env=self.environment(changes),
             stderr=subprocess.PIPE,
@@ -248,7 +253,8 @@ class Workspace:
         return int(re.search(r"pid (\d+)", self.guard("daemon", "start").stdout)[1])
 
     def close(self):
-        for process in self.started:
+        while self.started:
+            process = self.started.pop()
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
             process.communicate()
