@@ -4,7 +4,13 @@
 
 namespace nvcc_guard::base {
 
-Jobserver::Jobserver(std::string_view makeflags) {
+// A build script may run a make with a jobserver of its own, which is then the nearer.
+Jobserver::Jobserver(const Environment& environment) {
+  join(environment.get("MAKEFLAGS"));
+  if (!connected()) join(environment.get("CARGO_MAKEFLAGS"));
+}
+
+void Jobserver::join(std::string_view makeflags) {
   std::string address;
   for (const auto& flag : split(makeflags, " ")) {
     if (flag == "--") break;  // Variables follow.

@@ -15,7 +15,7 @@ int steps_that_fit(std::uint64_t available, const std::vector<std::uint64_t>& re
 Capacity::Capacity(daemon::Client& daemon, const base::Environment& environment,
                    std::optional<int> fixed_limit)
     : daemon_(daemon),
-      jobserver_(environment.get("MAKEFLAGS")),
+      jobserver_(environment),
       fixed_limit_(fixed_limit),
       cores_(base::usable_cores()),
       heartbeat_([this] { beat(); }) {}

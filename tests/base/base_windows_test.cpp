@@ -58,7 +58,8 @@ TEST_CASE("an options file keeps its backslashes") {
 TEST_CASE("a jobserver's tokens are taken and given back") {
   const base::OwnedHandle semaphore(::CreateSemaphoreW(nullptr, 1, 1, L"nvcc-guard-test"));
   for (int round = 0; round < 2; ++round) {
-    base::Jobserver jobserver("-j2 --jobserver-auth=nvcc-guard-test");
+    base::Jobserver jobserver(
+        base::Environment({"MAKEFLAGS=-j2 --jobserver-auth=nvcc-guard-test"}));
     CHECK(jobserver.try_acquire());
     CHECK_FALSE(jobserver.try_acquire());
   }

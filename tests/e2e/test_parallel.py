@@ -5,7 +5,7 @@ import time
 
 import pytest
 from gate import Gate
-from workspace import GUARD, KERNEL, gencode, wait_until
+from workspace import GUARD, KERNEL, gencode, need, wait_until
 
 CORES = len(os.sched_getaffinity(0))
 needs_two_cores = pytest.mark.skipif(CORES < 2, reason="needs two cores")
@@ -55,11 +55,12 @@ def test_wrappers_share_the_cores(work, gate):
 
 
 @needs_two_cores
-def test_a_fifo_jobserver_lends_and_gets_back_its_token(work, gate):
+@pytest.mark.parametrize("variable", ["MAKEFLAGS", "CARGO_MAKEFLAGS"])
+def test_a_fifo_jobserver_lends_and_gets_back_its_token(work, gate, variable):
     fifo = work.home / "jobs"
     os.mkfifo(fifo)
     tokens = os.open(fifo, os.O_RDWR | os.O_NONBLOCK)
-    process = work.start(*gate.command, MAKEFLAGS=f"-j8 --jobserver-auth=fifo:{fifo}")
+    process = work.start(*gate.command, **{variable: f"-j8 --jobserver-auth=fifo:{fifo}"})
     assert steps_at_once(gate, 1) == 1
     os.write(tokens, b"x")
     assert steps_at_once(gate, 2) == 2
@@ -80,3 +81,17 @@ def test_makes_jobserver_is_honoured(work, gate):
     assert steps_at_once(gate, 2) == 2
     gate.open()
     assert (make.wait(60), make.stderr.read()) == (0, "")
+
+
+@needs_two_cores
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_cargos_jobserver_is_honoured(work, gate, jobs):
+    program, *arguments = (f'"{word}"' for word in gate.command)
+    run = f"std::process::Command::new({program}).args([{', '.join(arguments)}]).status()"
+    work.write("Cargo.toml", '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n')
+    work.write("build.rs", f"fn main() {{ assert!({run}.unwrap().success()); }}\n")
+    work.write("src/lib.rs", "")
+    cargo = work.start(need("cargo"), "check", "--offline", "--quiet", f"-j{jobs}")
+    assert steps_at_once(gate, jobs) == jobs
+    gate.open()
+    assert (cargo.wait(60), cargo.stderr.read()) == (0, "")

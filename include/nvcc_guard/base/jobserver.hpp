@@ -4,13 +4,15 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "nvcc_guard/base/environment.hpp"
 #include "nvcc_guard/base/platform.hpp"
 
 namespace nvcc_guard::base {
 
 class Jobserver {
  public:
-  explicit Jobserver(std::string_view makeflags);
+  explicit Jobserver(const Environment& environment);
   Jobserver(const Jobserver&) = delete;
   Jobserver& operator=(const Jobserver&) = delete;
   ~Jobserver();
@@ -24,6 +26,7 @@ class Jobserver {
   void release();
 
  private:
+  void join(std::string_view makeflags);
   static Handle connect(const std::string& address);
 
   Handle handle_ = -1;
