@@ -36,8 +36,9 @@ add_module(repairs USES repair)
 include(repairs/hooks.cmake)
 add_module(cache USES policy toolkit PRIVATE lib::sqlite3 lib::zstd FOR_DAEMON database index)
 add_module(remote USES cache PRIVATE lib::curl redis_client
-  FOR_DAEMON circuit_breaker fetcher health http_store manifest redis_store shared_cache store uploader)
-add_module(daemon USES remote PRIVATE asio FOR_DAEMON housekeeping server service shared_caches)
+  FOR_DAEMON bazel_store circuit_breaker curl_handle fetcher folder_store health http_client http_store manifest
+             prefetcher redis_store round_trip shared_cache store stream uploader)
+add_module(daemon USES remote PRIVATE asio FOR_DAEMON housekeeping inheritance server service shared_caches)
 add_module(config USES remote repair PRIVATE toml)
 add_module(exec USES config daemon)
 add_module(frontend/host USES exec repairs)

@@ -52,8 +52,12 @@ int stats_command(const Context& context) {
 int clear_command(const Context& context) {
   if (!context.arguments.empty()) throw BadUsage();
   const auto settings = config::load_settings(context.environment);
+  const cache::Layout layout{settings.dir};
   // First, since the index needs some room to change.
-  cache::delete_blobs({settings.dir});
+  cache::delete_blobs(layout);
+  // Or they would come back as hits.
+  for (const auto& name : base::list_folder(layout.shared()))
+    base::remove_tree(base::join_path(layout.shared(), name));
   try {
     ask(daemon::Clear{}, settings, context);
   } catch (const base::Error& error) {

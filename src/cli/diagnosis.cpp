@@ -118,7 +118,8 @@ void find_cache(Diagnosis& found, const base::Environment& environment) {
   found.daemon = client.call(daemon::AskStatus{});
   found.cache = client.call(daemon::AskStats{});
   if (found.cache) return;
-  const bool frozen = !found.daemon && !daemon::wait_for_exit(layout, 0);
+  const bool frozen =
+      !found.daemon && !client.held_elsewhere() && !daemon::wait_for_exit(layout, 0);
   found.problems.push_back({frozen ? "daemon-frozen" : "cache-unusable",
                             "nothing is cached, since the daemon cannot be used: " + client.fault(),
                             frozen ? "fuser -k " + shell_text({layout.daemon_lock()})
@@ -169,6 +170,7 @@ Diagnosis diagnose(const base::Environment& environment) {
   if (found.settings.gpus) found.machine.gpus = *found.settings.gpus;
   find_problems(found, environment);
   find_cache(found, environment);
+  check_remote(found, environment);
   return found;
 }
 

@@ -3,6 +3,7 @@
 
 #include "nvcc_guard/config/settings.hpp"
 #include "nvcc_guard/daemon/protocol.hpp"
+#include "nvcc_guard/remote/round_trip.hpp"
 #include "nvcc_guard/toolkit/host_versions.hpp"
 
 namespace nvcc_guard::cli {
@@ -41,6 +42,7 @@ struct Diagnosis {
   toolkit::Machine machine;
   std::optional<daemon::DaemonStatus> daemon;
   std::optional<cache::Stats> cache;
+  std::optional<remote::Verdict> remote;
   std::vector<Problem> problems;
 
   const FoundToolkit* used() const;
@@ -51,5 +53,6 @@ struct Diagnosis {
 Diagnosis diagnose(const base::Environment& environment);
 // Adds those of the toolkits, the compilers and the GPUs.
 void find_problems(Diagnosis& diagnosis, const base::Environment& environment);
+void check_remote(Diagnosis& diagnosis, const base::Environment& environment);
 
 }  // namespace nvcc_guard::cli

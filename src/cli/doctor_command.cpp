@@ -39,10 +39,12 @@ void write_machine(Page& page, const Diagnosis& found) {
               {"Daemon", found.daemon ? base::format("{}, pid {}", found.daemon->release,
                                                      found.daemon->process_id)
                                       : "not running"},
-              {"Cache", cache ? base::format("{}, {} of {}", settings.dir, size_text(cache->bytes),
-                                             size_text(settings.max_size))
+              {"Cache", cache ? base::format("{}, {} of {}", cache::Layout{settings.dir}.local(),
+                                             size_text(cache->bytes), size_text(settings.max_size))
                               : "off"},
-              {"Shared cache", settings.value_of("remote").text}});
+              {"Shared cache",
+               settings.value_of("remote").text +
+                   (found.remote && found.remote->ok() ? ", " + found.remote->detail : "")}});
 }
 
 void write_support(Page& page, const Diagnosis& found) {

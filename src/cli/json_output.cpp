@@ -103,18 +103,23 @@ std::string as_json(const Diagnosis& diagnosis) {
   const auto& daemon = diagnosis.daemon;
   const auto& cache = diagnosis.cache;
   const auto& left_out = diagnosis.settings.nvcc_left_out;
-  return dumped({{"toolkits", list_of(diagnosis.toolkits, toolkit_json)},
-                 {"host_compilers", list_of(diagnosis.compilers, compiler_json)},
-                 {"driver", driver ? Json(driver->text()) : Json()},
-                 {"gpus", gpu_list(diagnosis.machine.gpus)},
-                 {"daemon", daemon ? Json{{"version", daemon->release}, {"pid", daemon->process_id}}
+  return dumped(
+      {{"toolkits", list_of(diagnosis.toolkits, toolkit_json)},
+       {"host_compilers", list_of(diagnosis.compilers, compiler_json)},
+       {"driver", driver ? Json(driver->text()) : Json()},
+       {"gpus", gpu_list(diagnosis.machine.gpus)},
+       {"daemon",
+        daemon ? Json{{"version", daemon->release}, {"pid", daemon->process_id}} : Json()},
+       {"cache", cache ? Json{{"dir", diagnosis.settings.dir},
+                              {"entries", cache->entries},
+                              {"size_bytes", cache->bytes}}
+                       : Json()},
+       {"remote", diagnosis.remote ? Json{{"url", diagnosis.settings.value_of("remote").text},
+                                          {"outcome", diagnosis.remote->outcome},
+                                          {"detail", diagnosis.remote->detail}}
                                    : Json()},
-                 {"cache", cache ? Json{{"dir", diagnosis.settings.dir},
-                                        {"entries", cache->entries},
-                                        {"size_bytes", cache->bytes}}
-                                 : Json()},
-                 {"left_out", left_out.empty() ? Json() : Json(left_out)},
-                 {"problems", list_of(diagnosis.problems, problem_json)}});
+       {"left_out", left_out.empty() ? Json() : Json(left_out)},
+       {"problems", list_of(diagnosis.problems, problem_json)}});
 }
 
 std::string as_json(const frontend::Explanation& explanation) {

@@ -98,7 +98,7 @@ bool set_slurm_options(Settings& settings, Value value) {
 
 using Kind = SettingKey::Kind;
 
-constexpr std::array<SettingKey, 25> kKeys{{
+constexpr std::array<SettingKey, 27> kKeys{{
     {"nvcc", "", "a path", [](Settings& to, Value value) { return !(to.nvcc = value).empty(); },
      Kind::Path},
     {"dir", "", "a path", [](Settings& to, Value value) { return set_folder(to.dir, value); },
@@ -128,8 +128,8 @@ constexpr std::array<SettingKey, 25> kKeys{{
      },
      Kind::Path},
     {"remote", "none",
-     "none, redis://HOST[:PORT][/DATABASE] or http(s)://HOST[:PORT][/PATH], each with an optional "
-     "USER:PASSWORD@",
+     "none, file:///PATH, or redis(s)://HOST[:PORT][/DATABASE] or http(s)://HOST[:PORT][/PATH], "
+     "each with an optional USER:PASSWORD@",
      set_remote, Kind::Url},
     {"remote_read_only", "false", "true or false",
      [](Settings& to, Value value) { return assign(to.remote.read_only, parse_switch(value)); }},
@@ -139,6 +139,15 @@ constexpr std::array<SettingKey, 25> kKeys{{
      [](Settings& to, Value value) { return set_word(to.remote.s3_region, value); }},
     {"remote_ca", "", "a path",
      [](Settings& to, Value value) { return !(to.remote.ca_file = value).empty(); }, Kind::Path},
+    {"remote_layout", "flat", "flat or bazel",
+     [](Settings& to, Value value) {
+       return assign(to.remote.naming, choice<remote::Naming>(value, {"flat", "bazel"}));
+     }},
+    {"remote_max_size", "none", "none, or a size such as 500M or 10G",
+     [](Settings& to, Value value) {
+       to.remote.max_bytes = 0;
+       return base::lower(value) == "none" || assign(to.remote.max_bytes, parse_size(value));
+     }},
     {"jobs", "auto", "auto, or a number from 1 up", set_jobs},
     {"executor", "local", "local or slurm",
      [](Settings& to, Value value) {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "config_file.hpp"
+#include "nvcc_guard/base/disks.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/log.hpp"
@@ -54,7 +55,7 @@ const SettingKey& key_named(std::string_view typed, const std::string& origin) {
 std::string without_secrets(const SettingKey& key, std::string_view value) {
   constexpr std::string_view kHidden = "***";
   if (key.kind == KeyKind::Secret) return std::string(kHidden);
-  if (key.kind != KeyKind::Url) return std::string(value);
+  if (key.kind != KeyKind::Url || value.starts_with("file:///")) return std::string(value);
   const auto scheme = value.substr(0, value.find("://") == kNotFound ? 0 : value.find("://") + 3);
   auto rest = value.substr(scheme.size());
   const auto at = rest.rfind('@');
@@ -135,11 +136,24 @@ void apply_variables(Settings& settings, const base::Environment& environment) {
     apply_setting(settings, key.name, as_path(key, value, base::current_folder(), environment),
                   variable);
   }
-  auto& remote = settings.remote;
-  if (remote.s3_region.empty()) return;
-  remote.s3_key_id = environment.get("AWS_ACCESS_KEY_ID");
-  remote.s3_secret = environment.get("AWS_SECRET_ACCESS_KEY");
-  remote.s3_session = environment.get("AWS_SESSION_TOKEN");
+}
+
+// Machines with one home folder keep an index each, and share through a folder beside it.
+void share_through_home(Settings& settings) {
+  const cache::Layout layout{settings.dir};
+  // The machine that exports the home folder has it on a local disk, and joins once another does.
+  if (!settings.given.contains("remote") &&
+      (layout.is_split() || base::is_folder(layout.shared()))) {
+    auto& remote = settings.remote;
+    remote = {.url = remote::url_of_folder(layout.shared()),
+              .read_only = remote.read_only,
+              .max_bytes =
+                  settings.given.contains("remote_max_size") ? remote.max_bytes : settings.max_size,
+              .implied = true};
+  }
+  // A node's disk is often small, or is its memory, and the user has not offered it.
+  if (layout.is_split())
+    settings.max_size = std::min(settings.max_size, base::disk_size(layout.local()) / 10);
 }
 
 }  // namespace
@@ -147,6 +161,7 @@ void apply_variables(Settings& settings, const base::Environment& environment) {
 GivenValue Settings::value_of(std::string_view key) const {
   if (const auto found = given.find(key); found != given.end()) return found->second;
   if (key == "dir") return {dir, "default"};
+  if (key == "remote" && remote.implied) return {remote.url, "default"};
   if (key == "slurm_scratch") return {slurm.scratch, "default"};
   return {std::string(key_named(key, "config").by_default), "default"};
 }
@@ -226,6 +241,8 @@ Settings load_settings(const base::Environment& environment, Purpose purpose) {
   settings.dir = cache::state_folder(settings.dir);
   if (settings.slurm.scratch.empty())
     settings.slurm.scratch = base::join_path(settings.dir, "scratch");
+  remote::complete_from(environment, settings.remote);
+  if (settings.cache) share_through_home(settings);
   return settings;
 }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "channel.hpp"
+#include "nvcc_guard/base/disks.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/process.hpp"
 #include "nvcc_guard/base/system.hpp"
@@ -36,6 +37,12 @@ bool lately_stalled(const cache::Layout& layout) {
   return marker && base::now_ns() - marker->modified_ns < kSuspicionLastsNs;
 }
 
+// Where the root is shared by a file system that we do not know for a network's.
+std::string other_machine(const cache::Layout& layout) {
+  auto host = base::read_file(layout.daemon_host()).value_or("");
+  return host == base::host_name() || wait_for_exit(layout, 0) ? "" : host;
+}
+
 }  // namespace
 
 Client::Client(cache::Layout layout, base::Environment environment, Start start,
@@ -55,6 +62,11 @@ std::string Client::fault() const {
 bool Client::given_up() const {
   const std::lock_guard lock(mutex_);
   return given_up_;
+}
+
+bool Client::held_elsewhere() const {
+  const std::lock_guard lock(mutex_);
+  return held_elsewhere_;
 }
 
 void Client::give_up(std::string reason) {
@@ -146,6 +158,14 @@ bool Client::start_daemon() {
     base::sleep_ms(2);
   }
   if (!suspect_) base::write_file(layout_.daemon_stalled(), "");
+  if (const auto host = other_machine(layout_); !host.empty()) {
+    held_elsewhere_ = true;
+    give_up(base::format(
+        "the daemon of {} runs on {}; set dir to a folder on this machine, and share results "
+        "with remote = \"file:///a/shared/folder\"",
+        layout_.root, host));
+    return false;
+  }
   give_up(starting.usable() ? "it did not start; see " + layout_.daemon_log()
                             : "cannot write in " + layout_.run());
   return false;

@@ -7,6 +7,8 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
+#include "inheritance.hpp"
+#include "nvcc_guard/base/disks.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/cache/ownership.hpp"
@@ -150,6 +152,8 @@ void serve(const cache::Layout& layout, std::int64_t idle_limit_ms) {
   if (!lock.usable()) throw cannot(base::last_system_error());
   if (!lock.try_lock()) return;
   base::remove_file(layout.daemon_stalled());
+  base::write_file(layout.daemon_host(), base::host_name());
+  if (layout.is_split()) inherit_index(layout);
   try {
     Server(layout, idle_limit_ms).run();
   } catch (const boost::system::system_error& error) {

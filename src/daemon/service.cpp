@@ -1,6 +1,7 @@
 #include "nvcc_guard/daemon/service.hpp"
 
 #include "housekeeping.hpp"
+#include "inheritance.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
 
@@ -106,6 +107,7 @@ Done Service::serve(Client& /*client*/, const Stop& /*request*/) {
 
 Found Service::serve(Client& client, const Lookup& request) {
   Found found{index().find(request.key)};
+  if (layout_.is_split()) inherit_blobs(layout_, found.entries);
   found.busy = base::any_of(clients_, [&](const auto& other) {
     return &other.second != &client && other.second.awake() &&
            other.second.claims.contains(request.key);

@@ -296,6 +296,9 @@ void CacheSession::notice(const policy::Finding& finding) {
 policy::Findings CacheSession::take_notices() {
   if (const auto fault = shared_.fault(); !fault.empty())
     notice({policy::Severity::Warning, "shared-cache-fault", fault});
+  if (daemon_.held_elsewhere())
+    notice({policy::Severity::Warning, "cache-held-elsewhere",
+            "nothing is cached, since " + daemon_.fault()});
   const std::lock_guard lock(mutex_);
   return std::exchange(notices_, {});
 }

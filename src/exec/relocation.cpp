@@ -138,7 +138,8 @@ bool wants_relocation(const cmdline::Invocation& invocation, const config::Setti
                       const base::Environment& environment) {
   // cl.exe has no option that maps paths.
   return !base::kIsWindows &&
-         (!settings.base_dir.empty() || !settings.remote.url.empty() ||
+         (!settings.base_dir.empty() ||
+          (!settings.remote.url.empty() && !settings.remote.implied) ||
           !temporary_roots(invocation, environment).empty()) &&
          !base::any_of(invocation.arguments, records_paths);
 }

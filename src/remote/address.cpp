@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/base/strings.hpp"
 
 namespace nvcc_guard::remote {
@@ -22,23 +23,47 @@ std::string percent_decoded(std::string_view text) {
   return plain;
 }
 
-}  // namespace
+// A folder's name may have any character, so nothing in it is taken for a user or a query.
+std::optional<Address> folder_address(std::string_view rest) {
+  if (base::lower(rest).starts_with("localhost/")) rest.remove_prefix(rest.find('/'));
+  auto path = percent_decoded(rest);
+  if (base::kIsWindows) {
+    path = base::generic_path(path);
+    if (path.find(':') == 2) path.erase(0, 1);
+    if (!base::is_absolute(path)) path.insert(0, "//");
+  }
+  while (path.ends_with('/')) path.pop_back();
+  if (!base::is_absolute(path) || path.find('\0') != kNotFound) return std::nullopt;
+  return Address{.scheme = "file", .path = path};
+}
 
-std::optional<Address> Address::parse(std::string_view url) {
-  const auto joint = url.find("://");
-  Address address{base::lower(url.substr(0, joint))};
-  const bool redis = address.scheme == "redis";
-  if (joint == kNotFound || (!redis && address.scheme != "http" && address.scheme != "https"))
-    return std::nullopt;
-  url.remove_prefix(joint + 3);
+// Takes them off the front of `url`.
+void read_credentials(Address& address, std::string_view& url, std::string_view token) {
   // The last, since people do not escape the at signs in their passwords. A path may have one too.
-  if (const auto at = url.rfind('@', redis ? kNotFound : url.find('/')); at != kNotFound) {
+  if (const auto at = url.rfind('@', address.is_redis() ? kNotFound : url.find('/'));
+      at != kNotFound) {
     const auto colon = std::min(url.find(':'), at);
     address.user = percent_decoded(url.substr(0, colon));
     if (colon < at) address.password = percent_decoded(url.substr(colon + 1, at - colon - 1));
-    if (redis && colon == at) std::swap(address.user, address.password);
+    // As for redis-cli, a lone word is the password, unless there is another.
+    if (address.is_redis() && colon == at && token.empty())
+      std::swap(address.user, address.password);
     url.remove_prefix(at + 1);
   }
+  if (address.password.empty()) address.password = token;
+}
+
+}  // namespace
+
+std::optional<Address> Address::parse(std::string_view url, std::string_view token) {
+  const auto joint = url.find("://");
+  if (joint == kNotFound) return std::nullopt;
+  Address address{base::lower(url.substr(0, joint))};
+  url.remove_prefix(joint + 3);
+  if (address.is_folder()) return folder_address(url);
+  const bool redis = address.is_redis();
+  if (!redis && address.scheme != "http" && address.scheme != "https") return std::nullopt;
+  read_credentials(address, url, token);
   if (url.find_first_of("?# \t\r\n") != kNotFound) return std::nullopt;
   auto host = url.substr(0, url.find('/'));
   address.path = url.substr(host.size());
@@ -58,6 +83,19 @@ std::optional<Address> Address::parse(std::string_view url) {
 std::string Address::text() const {
   return base::format("{}://{}{}{}", scheme, host, port == 0 ? "" : ':' + std::to_string(port),
                       path);
+}
+
+std::string url_of_folder(std::string_view path) {
+  return "file://" + base::replace_all(path, "%", "%25");
+}
+
+std::string canonical_path(std::string_view path) {
+  std::string escaped;
+  for (const char c : percent_decoded(path)) {
+    const bool plain = base::is_identifier_char(c) || base::has(std::string_view("/-.~"), c);
+    escaped += plain ? std::string(1, c) : base::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return escaped;
 }
 
 }  // namespace nvcc_guard::remote

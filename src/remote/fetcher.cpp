@@ -29,11 +29,20 @@ Answer Fetcher::ask(const Want& want) {
   // One that is down has to answer a probe first.
   if (health_->down || !health_->breaker.may_ask(now)) return {};
   const auto ticket = ++last_ticket_;
+  if (want.key && want.blobs.empty() && want.more_keys.empty()) {
+    if (const auto bytes = prefetcher_->take_manifest(*want.key))
+      return answer_with(read_manifest(*bytes, *want.key).value(), ticket);
+  }
   requests_[ticket] = {want, now};
   for (const auto& key : want.more_keys) requests_[++last_ticket_] = {{.key = key}, now};
   if (!flight_) flight_ = {now};
   health_->changed.notify_all();
   return {Answer::State::Pending, ticket};
+}
+
+Answer Fetcher::answer_with(std::vector<cache::Entry> entries, std::uint64_t ticket) {
+  if (const auto list = take_list_pointer(entries)) prefetcher_->follow(*list);
+  return {Answer::State::Answered, ticket, std::move(entries)};
 }
 
 Answer Fetcher::collect(std::uint64_t ticket) {
@@ -92,8 +101,11 @@ void Fetcher::fetch(const Batch& batch, Health::Lock& lock) {
   }
   flight_ = flight;
   Haul haul;
+  std::string doubt;
   const auto failure = health_->use(connection_, lock, [&](Store& store) {
     haul = unload(batch, names.empty() ? Values{} : store.get(names));
+    if (const auto fault = store.doubt())
+      doubt = health_->sentence("gives nothing", describe(*fault, health_->config()));
   });
 
   const auto is_awaited = [&](const auto& one) { return requests_.contains(one.first); };
@@ -104,9 +116,11 @@ void Fetcher::fetch(const Batch& batch, Health::Lock& lock) {
   if (failure) return give_up(*failure, true);
   for (const auto& [ticket, want] : batch) {
     if (requests_.contains(ticket))
-      requests_[ticket].answer = {Answer::State::Answered, ticket, haul.entries[ticket]};
+      requests_[ticket].answer = answer_with(std::move(haul.entries[ticket]), ticket);
   }
   health_->counts["damaged"] += haul.damaged;
+  health_->gave_damaged = health_->gave_damaged || haul.damaged > 0;
+  health_->doubt = doubt;
   health_->down = false;
   health_->lookup_fault.clear();
   const auto now = base::monotonic_ms();

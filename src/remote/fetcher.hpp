@@ -3,14 +3,16 @@
 
 #include "health.hpp"
 #include "nvcc_guard/remote/shared_cache.hpp"
+#include "prefetcher.hpp"
 
 namespace nvcc_guard::remote {
 
 // Every call is made with the health's lock.
 class Fetcher {
  public:
-  Fetcher(std::shared_ptr<Health> health, cache::BlobStore blobs)
-      : health_(std::move(health)), blobs_(std::move(blobs)) {}
+  Fetcher(std::shared_ptr<Health> health, std::shared_ptr<Prefetcher> prefetcher,
+          cache::BlobStore blobs)
+      : health_(std::move(health)), prefetcher_(std::move(prefetcher)), blobs_(std::move(blobs)) {}
 
   Answer ask(const Want& want);
   Answer collect(std::uint64_t ticket);
@@ -39,6 +41,7 @@ class Fetcher {
 
   using Batch = std::map<std::uint64_t, Want>;
 
+  Answer answer_with(std::vector<cache::Entry> entries, std::uint64_t ticket);
   Batch pending() const;
   void fetch(const Batch& batch, Health::Lock& lock);
   Haul unload(const Batch& batch, const Values& values) const;
@@ -46,6 +49,7 @@ class Fetcher {
   void give_up(const std::string& reason, bool down);
 
   std::shared_ptr<Health> health_;
+  std::shared_ptr<Prefetcher> prefetcher_;
   cache::BlobStore blobs_;
   Connection connection_;
   std::map<std::uint64_t, Request> requests_;

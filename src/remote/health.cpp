@@ -31,25 +31,17 @@ std::optional<std::string> Health::use(Connection& connection, Lock& lock,
   std::optional<std::string> failure;
   lock.unlock();
   try {
-    if (!connection.store) connection.store = open_store(config_);
-    connection.store->traffic = &connection.traffic;
+    if (!connection.store) connection.store = open_store(config_, connection.traffic);
     work(*connection.store);
   } catch (const std::exception& error) {
-    failure = error.what();
+    failure = describe(error, config_);
   }
   lock.lock();
   return failure;
 }
 
-std::string Health::sentence(std::string_view trouble, std::string reason) const {
-  constexpr std::size_t kLongestReason = 200;
+std::string Health::sentence(std::string_view trouble, std::string_view reason) const {
   const auto address = Address::parse(config_.url).value_or(Address{});
-  for (const auto& secret :
-       {address.password, address.user, config_.token, config_.s3_secret, config_.s3_session})
-    reason = base::replace_all(reason, secret, "***");
-  // Redis quotes the start of a command that it does not know.
-  reason.resize(std::min({reason.size(), reason.find(", with args"), kLongestReason}));
-  std::erase_if(reason, [](char c) { return c < ' ' || c > '~'; });
   return base::format("the shared cache {} {}: {}", address.text(), trouble, reason);
 }
 

@@ -1,4 +1,4 @@
-// What a shared cache's two threads and the daemon's own know of the server.
+// What a shared cache's threads and the daemon's own know of the server.
 #pragma once
 
 #include <condition_variable>
@@ -15,8 +15,8 @@
 namespace nvcc_guard::remote {
 
 struct Connection {
-  std::unique_ptr<Store> store;
   Traffic traffic = 0;
+  std::unique_ptr<Store> store;
 };
 
 class Health {
@@ -34,10 +34,11 @@ class Health {
   // failed, if it did.
   std::optional<std::string> use(Connection& connection, Lock& lock,
                                  const std::function<void(Store&)>& work) const;
-  // As in "the shared cache URL `trouble`: `reason`", less any secret that the server has echoed.
-  std::string sentence(std::string_view trouble, std::string reason) const;
+  // As in "the shared cache URL `trouble`: `reason`".
+  std::string sentence(std::string_view trouble, std::string_view reason) const;
+  const Config& config() const { return config_; }
 
-  // It guards the rest, and the members of both threads' classes.
+  // It guards the rest, and the members of the threads' classes.
   std::mutex mutex;
   std::condition_variable changed;
   CircuitBreaker breaker;
@@ -45,6 +46,10 @@ class Health {
   bool down = false;
   std::string lookup_fault;
   std::string upload_fault;
+  // Lookups go on, but their misses may be refusals.
+  std::string doubt;
+  // So a blob that it has is not taken to be sound.
+  bool gave_damaged = false;
   std::map<std::string, std::int64_t> counts;
 
  private:

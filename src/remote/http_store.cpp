@@ -1,200 +1,149 @@
 // GET and PUT below one URL. Names are flat, so a WebDAV server needs no MKCOL.
-#include <curl/curl.h>
-
-#include <array>
-#include <list>
-
-#include "nvcc_guard/base/error.hpp"
+#include "http_client.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "stores.hpp"
 
 namespace nvcc_guard::remote {
 namespace {
 
-constexpr long kMostConnections = 8;
-constexpr long kLongestTransferSeconds = 600;
+// Tries end well before a compile stops waiting, so that it is told the real cause.
+constexpr std::int64_t kReadBudgetMs = 500;
+// Google's storage takes one write to a name in a second.
+constexpr std::int64_t kWriteBudgetMs = 1100;
 
-class Transfer {
- public:
-  Transfer(CURLM* multi, const std::string& url) : multi_(multi) {
-    if (easy_ == nullptr) throw base::Error("libcurl did not start");
-    set(CURLOPT_URL, url.c_str());
-    set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
-    set(CURLOPT_WRITEDATA, this);
-    set(CURLOPT_ERRORBUFFER, error_.data());
-    set(CURLOPT_NOSIGNAL, 1L);
-    set(CURLOPT_CONNECTTIMEOUT, long{kStallSeconds});
-    set(CURLOPT_LOW_SPEED_LIMIT, 1000L);
-    set(CURLOPT_LOW_SPEED_TIME, long{kStallSeconds});
-    set(CURLOPT_TIMEOUT, kLongestTransferSeconds);
-    set(CURLOPT_USERAGENT, "nvcc-guard/" NVCC_GUARD_VERSION);
-  }
-  Transfer(const Transfer&) = delete;
-  Transfer& operator=(const Transfer&) = delete;
-  ~Transfer() {
-    curl_multi_remove_handle(multi_, easy_);
-    curl_easy_cleanup(easy_);
-    curl_slist_free_all(headers_);
-  }
-
-  template <class Value>
-  void set(CURLoption option, Value value) {
-    const auto code = curl_easy_setopt(easy_, option, value);
-    if (code != CURLE_OK) throw base::Error(curl_easy_strerror(code));
-  }
-
-  void add_header(const std::string& line) { headers_ = curl_slist_append(headers_, line.c_str()); }
-
-  void start() {
-    set(CURLOPT_HTTPHEADER, headers_);
-    curl_multi_add_handle(multi_, easy_);
-  }
-
-  void check(const CURLMsg& message) const {
-    if (message.easy_handle != easy_ || message.data.result == CURLE_OK) return;
-    throw base::Error(error_[0] != '\0' ? error_.data() : curl_easy_strerror(message.data.result));
-  }
-
-  std::uint64_t bytes_moved() const {
-    curl_off_t sent = 0;
-    curl_easy_getinfo(easy_, CURLINFO_SIZE_UPLOAD_T, &sent);
-    return static_cast<std::uint64_t>(sent) + body.size() + (status() == 0 ? 0U : 1U);
-  }
-
-  long status() const {
-    long code = 0;
-    curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &code);
-    return code;
-  }
-
-  // S3 names the cause in the body.
-  std::string error_code() const {
-    constexpr std::string_view kTag = "<Code>";
-    const auto at = body.find(kTag);
-    if (at == kNotFound) return "";
-    return body.substr(at + kTag.size(), body.find('<', at + 1) - at - kTag.size());
-  }
-
-  std::string body;
-
- private:
-  static std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t size, void* transfer) {
-    auto& text = static_cast<Transfer*>(transfer)->body;
-    if (text.size() + size > kMostObjectBytes) return 0;
-    text.append(bytes, size);
-    return size;
-  }
-
-  CURLM* multi_;
-  CURL* easy_ = curl_easy_init();
-  curl_slist* headers_ = nullptr;
-  std::array<char, CURL_ERROR_SIZE> error_{};
+// An empty method or sign, or a status of 0, stands for any. The first row that fits counts.
+struct Refusal {
+  std::string_view method;
+  long status;
+  std::string_view sign;
+  Cause cause;
+  std::string_view advice;
 };
 
-CURLM* new_multi() {
-  static const auto kStarted = curl_global_init(CURL_GLOBAL_DEFAULT);
-  CURLM* multi = kStarted == CURLE_OK ? curl_multi_init() : nullptr;
-  if (multi == nullptr) throw base::Error("libcurl did not start");
-  curl_multi_setopt(multi, CURLMOPT_MAX_HOST_CONNECTIONS, kMostConnections);
-  curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, kMostConnections);
-  return multi;
+constexpr std::string_view kMakeFolder =
+    "if the folder is missing on the server, make it, or give nginx create_full_put_path on";
+
+constexpr std::array<Refusal, 20> kRefusals{{
+    {"", 400, "must be a SHA256 hash", Cause::Address,
+     "for bazel-remote, set remote_layout to bazel"},
+    {"", 400, "sent to HTTPS port", Cause::Address, "use https://"},
+    {"", 400, "request to an HTTPS server", Cause::Address, "use https://"},
+    {"", 400, "AuthorizationHeaderMalformed", Cause::Address,
+     "remote_s3_region must be the bucket's"},
+    {"", 0, "NoSuchBucket", Cause::Address, ""},
+    {"", 0, "InvalidBucketName", Cause::Address, ""},
+    {"", 0, "RequestTimeTooSkewed", Cause::Credentials, "this machine's clock is wrong"},
+    {"", 0, "SignatureDoesNotMatch", Cause::Credentials, ""},
+    {"", 0, "InvalidAccessKeyId", Cause::Credentials, ""},
+    {"", 0, "ExpiredToken", Cause::Credentials, ""},
+    {"", 0, "InvalidToken", Cause::Credentials, ""},
+    {"", 401, "", Cause::Credentials, ""},
+    {"", 407, "", Cause::Credentials, "the proxy wants a user and a password"},
+    {"", 403, "", Cause::Permission, ""},
+    {"PUT", 404, "", Cause::Address, kMakeFolder},
+    {"PUT", 405, "", Cause::Permission, "nginx needs dav_methods PUT"},
+    {"PUT", 409, "", Cause::Address, kMakeFolder},
+    {"PUT", 413, "", Cause::Server, "nginx needs client_max_body_size 0"},
+    {"PUT", 500, "nginx", Cause::Server, kMakeFolder},
+    {"", 0, "", Cause::Server, ""},
+}};
+
+// Servers do not agree on how to say that a name may be written only once.
+bool may_forbid_overwriting(const HttpReply& reply) {
+  return base::has(std::array<long, 6>{400, 403, 405, 409, 412, 423}, reply.status);
 }
 
-// Redirects are not followed, so credentials go to no other host.
+// To someone who may not list a bucket, S3 does not admit that a name is absent.
+bool is_denied(const HttpReply& reply) {
+  return reply.status == 403 && reply.error_code() == "AccessDenied";
+}
+
 class HttpStore final : public Store {
  public:
-  HttpStore(Address address, Config config)
-      : address_(std::move(address)), config_(std::move(config)) {}
+  HttpStore(const Address& address, const Config& config, Traffic& traffic)
+      : client_(address, config, traffic) {}
 
   Values get(const Strings& names) override {
-    std::list<Transfer> transfers;
-    for (const auto& name : names) add(transfers, name);
-    perform(transfers);
     Values values;
-    for (auto& transfer : transfers) {
-      const auto status = transfer.status();
-      // To someone who may not list a bucket, S3 does not admit that a name is absent.
-      const bool absent = (status == 404 && transfer.error_code() != "NoSuchBucket") ||
-                          (status == 403 && transfer.error_code() == "AccessDenied");
-      if (!absent && status != 200) refuse("GET", transfer);
-      values.push_back(absent ? std::nullopt : std::optional(std::move(transfer.body)));
+    for (auto& reply : ask("GET", names)) {
+      if (reply.status == 200) {
+        has_given_ = true;
+        values.emplace_back(std::move(reply.body));
+        continue;
+      }
+      if (!is_denied(reply) && (reply.status != 404 || reply.error_code() == "NoSuchBucket"))
+        throw fault_of("GET", reply);
+      if (is_denied(reply) && client_.is_anonymous()) denial_ = fault_of("GET", reply);
+      values.emplace_back();
     }
     return values;
   }
 
-  void put(const std::vector<Object>& objects) override {
-    std::list<Transfer> transfers;
-    for (const auto& object : objects) {
-      auto& transfer = add(transfers, object.name);
-      transfer.set(CURLOPT_CUSTOMREQUEST, "PUT");
-      transfer.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(object.bytes.size()));
-      transfer.set(CURLOPT_POSTFIELDS, object.bytes.data());
-      transfer.add_header("Content-Type: application/octet-stream");
-      // It saves a round trip. libcurl 7.88 would sign the header and then not send it.
-      if (config_.s3_region.empty()) transfer.add_header("Expect:");
+  std::vector<bool> has(const Strings& names) override {
+    std::vector<bool> present;
+    for (const auto& reply : ask("HEAD", names)) {
+      if (reply.is_transient()) throw fault_of("HEAD", reply);
+      present.push_back(reply.status == 200);
     }
-    perform(transfers);
-    for (const auto& transfer : transfers) {
-      if (transfer.status() / 100 != 2) refuse("PUT", transfer);
-    }
+    return present;
   }
+
+  Strings put(const std::vector<Object>& objects) override {
+    std::vector<HttpRequest> requests;
+    requests.reserve(objects.size());
+    for (const auto& object : objects) requests.push_back({"PUT", object.name, object.bytes});
+    const auto replies = client_.perform(requests, kWriteBudgetMs);
+    Strings refused;
+    const HttpReply* refusal = nullptr;
+    for (std::size_t index = 0; index < replies.size(); ++index) {
+      if (replies[index].status / 100 == 2) continue;
+      refusal = &replies[index];
+      if (!may_forbid_overwriting(*refusal)) throw fault_of("PUT", *refusal);
+      refused.push_back(objects[index].name);
+    }
+    if (refusal != nullptr && base::has(has(refused), false)) throw fault_of("PUT", *refusal);
+    return refused;
+  }
+
+  void remove(const std::string& name) override { client_.perform({{"DELETE", name}}, 0); }
+
+  // A public bucket denies absent names too, but gives the others.
+  std::optional<Fault> doubt() const override { return has_given_ ? std::nullopt : denial_; }
 
  private:
-  [[noreturn]] static void refuse(std::string_view method, const Transfer& transfer) {
-    throw base::Error(std::string(base::trim(base::format(
-        "it answers {} with HTTP {} {}", method, transfer.status(), transfer.error_code()))));
+  std::vector<HttpReply> ask(std::string_view method, const Strings& names) {
+    std::vector<HttpRequest> requests;
+    for (const auto& name : names) requests.push_back({method, name});
+    return client_.perform(requests, kReadBudgetMs);
   }
 
-  Transfer& add(std::list<Transfer>& transfers, const std::string& name) const {
-    auto& transfer = transfers.emplace_back(multi_.get(), address_.text() + '/' + name);
-    if (!config_.ca_file.empty()) transfer.set(CURLOPT_CAINFO, config_.ca_file.c_str());
-    const bool signs = !config_.s3_region.empty();
-    const bool from_variables = signs && address_.user.empty();
-    const auto& user = from_variables ? config_.s3_key_id : address_.user;
-    if (user.empty()) {
-      if (!config_.token.empty()) transfer.add_header("Authorization: Bearer " + config_.token);
-      return transfer;
+  Fault fault_of(std::string_view method, const HttpReply& reply) const {
+    const std::string reason(base::trim(
+        base::format("it answers {} with HTTP {} {}", method, reply.status, reply.error_code())));
+    if (is_denied(reply) && client_.is_anonymous()) {
+      const auto& lack = client_.config().s3_lack;
+      return {Cause::Credentials, reason,
+              "no keys were sent, since " + (lack.empty() ? "remote_s3_region is not set" : lack)};
     }
-    transfer.set(CURLOPT_USERNAME, user.c_str());
-    transfer.set(CURLOPT_PASSWORD,
-                 (from_variables ? config_.s3_secret : address_.password).c_str());
-    if (!signs) return transfer;
-    transfer.set(CURLOPT_AWS_SIGV4, base::format("aws:amz:{}:s3", config_.s3_region).c_str());
-    // Every object has a checksum of its own.
-    transfer.add_header("x-amz-content-sha256: UNSIGNED-PAYLOAD");
-    if (from_variables && !config_.s3_session.empty())
-      transfer.add_header("x-amz-security-token: " + config_.s3_session);
-    return transfer;
+    if (reply.status / 100 == 3) return {Cause::Address, reason, "redirects are not followed"};
+    const auto& row = *std::find_if(kRefusals.begin(), kRefusals.end(), [&](const Refusal& one) {
+      return (one.method.empty() || one.method == method) &&
+             (one.status == 0 || one.status == reply.status) &&
+             reply.body.find(one.sign) != kNotFound;
+    });
+    return {row.cause, reason, std::string(row.advice)};
   }
 
-  void perform(std::list<Transfer>& transfers) const {
-    for (auto& transfer : transfers) transfer.start();
-    const std::uint64_t before = *traffic;
-    for (int running = 1; running > 0;) {
-      auto code = curl_multi_perform(multi_.get(), &running);
-      auto moved = before;
-      for (const auto& transfer : transfers) moved += transfer.bytes_moved();
-      *traffic = moved;
-      int left = 0;
-      while (const auto* message = curl_multi_info_read(multi_.get(), &left)) {
-        for (const auto& transfer : transfers) transfer.check(*message);
-      }
-      if (code == CURLM_OK && running > 0)
-        code = curl_multi_poll(multi_.get(), nullptr, 0, 1000, nullptr);
-      if (code != CURLM_OK) throw base::Error(curl_multi_strerror(code));
-    }
-  }
-
-  Address address_;
-  Config config_;
-  // It holds the connections.
-  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{new_multi(), curl_multi_cleanup};
+  HttpClient client_;
+  std::optional<Fault> denial_;
+  bool has_given_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Store> open_http_store(const Address& address, const Config& config) {
-  return std::make_unique<HttpStore>(address, config);
+std::unique_ptr<Store> open_http_store(const Address& address, const Config& config,
+                                       Traffic& traffic) {
+  return std::make_unique<HttpStore>(address, config, traffic);
 }
 
 }  // namespace nvcc_guard::remote

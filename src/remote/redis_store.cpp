@@ -1,12 +1,11 @@
 #ifdef NVCC_GUARD_WITH_REDIS
 
-#ifdef _WIN32
-#include <winsock2.h>
-#endif
+// It brings the socket headers that hiredis needs on Windows.
+#include "stream.hpp"
 
 #include <hiredis/hiredis.h>
 
-#include "nvcc_guard/base/error.hpp"
+#include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "stores.hpp"
 
@@ -16,19 +15,40 @@ namespace {
 constexpr int kRedisPort = 6379;
 constexpr std::string_view kKeyPrefix = "nvcc-guard:";
 
+struct RedisError {
+  std::string_view start;
+  Cause cause;
+  std::string_view advice;
+};
+
+constexpr std::string_view kNoCluster = "Redis's cluster mode is not supported";
+
+constexpr std::array<RedisError, 12> kRedisErrors{{
+    {"NOAUTH", Cause::Credentials, "set remote_token"},
+    {"WRONGPASS", Cause::Credentials, ""},
+    {"ERR AUTH", Cause::Credentials, ""},
+    {"ERR invalid password", Cause::Credentials, ""},
+    {"NOPERM", Cause::Permission, ""},
+    {"READONLY", Cause::Permission, "for a replica, set remote_read_only"},
+    {"DENIED", Cause::Permission, ""},
+    {"ERR DB index", Cause::Address, ""},
+    {"MOVED", Cause::Address, kNoCluster},
+    {"CROSSSLOT", Cause::Address, kNoCluster},
+    {"OOM", Cause::Server, "give it maxmemory-policy allkeys-lru"},
+    {"", Cause::Server, ""},
+}};
+
 class RedisStore final : public Store {
  public:
-  RedisStore(Address address, const Config& config) : address_(std::move(address)) {
-    if (address_.password.empty()) address_.password = config.token;
-  }
+  RedisStore(Address address, Config config, Traffic& traffic)
+      : address_(std::move(address)), config_(std::move(config)), traffic_(traffic) {}
 
   Values get(const Strings& names) override {
     const auto keys = keys_for(names);
     Words command{"MGET"};
     command.insert(command.end(), keys.begin(), keys.end());
-    const auto reply = std::move(exchange({command}).front());
-    if (reply->type != REDIS_REPLY_ARRAY || reply->elements != names.size())
-      throw base::Error("its reply is not a Redis server's");
+    const auto reply = std::move(checked(exchange({command})).front());
+    if (reply->type != REDIS_REPLY_ARRAY || reply->elements != names.size()) throw foreign_reply();
     Values values(names.size());
     for (std::size_t index = 0; index < names.size(); ++index) {
       const auto* value = reply->element[index];
@@ -37,35 +57,59 @@ class RedisStore final : public Store {
     return values;
   }
 
-  void put(const std::vector<Object>& objects) override {
+  // An error is no fault here: a user's ACL may allow only MGET and SET.
+  std::vector<bool> has(const Strings& names) override {
+    const auto keys = keys_for(names);
+    std::vector<Words> commands;
+    for (const auto& key : keys) commands.push_back({"EXISTS", key});
+    std::vector<bool> present;
+    for (const auto& reply : exchange(commands))
+      present.push_back(reply->type == REDIS_REPLY_INTEGER && reply->integer > 0);
+    return present;
+  }
+
+  Strings put(const std::vector<Object>& objects) override {
     Strings names;
     for (const auto& object : objects) names.push_back(object.name);
     const auto keys = keys_for(names);
     std::vector<Words> commands;
     for (std::size_t index = 0; index < keys.size(); ++index)
       commands.push_back({"SET", keys[index], objects[index].bytes});
-    exchange(commands);
+    checked(exchange(commands));
+    return {};
   }
+
+  void remove(const std::string& name) override { exchange({{"DEL", keys_for({name}).front()}}); }
 
  private:
   using Words = std::vector<std::string_view>;
   using Reply = std::unique_ptr<redisReply, decltype(&freeReplyObject)>;
-
-  class ConnectionLost : public base::Error {
-   public:
-    using Error::Error;
-  };
 
   static Strings keys_for(Strings names) {
     for (auto& name : names) name.insert(0, kKeyPrefix);
     return names;
   }
 
+  static Fault foreign_reply() { return {Cause::Address, "its reply is not a Redis server's"}; }
+
+  // After an error, the next call signs in afresh.
+  std::vector<Reply> checked(std::vector<Reply> replies) {
+    for (const auto& reply : replies) {
+      if (reply->type != REDIS_REPLY_ERROR) continue;
+      stream_.reset();
+      const std::string text(reply->str, reply->len);
+      const auto& row = *std::find_if(kRedisErrors.begin(), kRedisErrors.end(),
+                                      [&](const auto& one) { return text.starts_with(one.start); });
+      throw Fault(row.cause, text, std::string(row.advice));
+    }
+    return replies;
+  }
+
   std::vector<Reply> exchange(const std::vector<Words>& commands) {
     const auto begun = base::monotonic_ms();
     try {
-      if (context_) return pipeline(commands);
-    } catch (const ConnectionLost&) {
+      if (stream_) return pipeline(commands);
+    } catch (const Fault&) {
       // A server closes idle connections, and that shows at once.
       if (base::monotonic_ms() - begun > 1000) throw;
     }
@@ -74,75 +118,73 @@ class RedisStore final : public Store {
   }
 
   void connect() {
-    const timeval limit{kStallSeconds, 0};
-    const auto host = base::replace_all(base::replace_all(address_.host, "[", ""), "]", "");
-    const int port = address_.port == 0 ? kRedisPort : address_.port;
-    context_.reset(redisConnectWithTimeout(host.c_str(), port, limit));
-    if (!context_ || context_->err != 0) drop_connection();
-    redisSetTimeout(context_.get(), limit);
-
+    stream_.emplace(address_.host, address_.port == 0 ? kRedisPort : address_.port,
+                    address_.scheme == "rediss", config_, traffic_);
     std::vector<Words> greeting;
     if (!address_.user.empty()) {
       greeting.push_back({"AUTH", address_.user, address_.password});
     } else if (!address_.password.empty()) {
       greeting.push_back({"AUTH", address_.password});
     }
-    if (!address_.path.empty())
+    // A connection begins in database 0, and an ACL may forbid SELECT.
+    if (address_.path.find_first_not_of("/0") != kNotFound)
       greeting.push_back({"SELECT", std::string_view(address_.path).substr(1)});
-    pipeline(greeting);
+    checked(pipeline(greeting));
   }
 
   std::vector<Reply> pipeline(const std::vector<Words>& commands) {
-    for (const auto& command : commands) {
-      std::vector<const char*> words;
-      std::vector<std::size_t> sizes;
-      for (const auto word : command) {
-        words.push_back(word.data());
-        sizes.push_back(word.size());
-      }
-      if (redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), words.data(),
-                                 sizes.data()) != REDIS_OK)
-        drop_connection();
+    try {
+      stream_->send(as_resp(commands));
+      return read_replies(commands.size());
+    } catch (Fault& fault) {
+      stream_.reset();
+      // A server that wants TLS hangs up without a word.
+      if (address_.scheme == "redis" && !has_answered_)
+        fault.advice = "if it wants TLS, use rediss://";
+      throw;
     }
+  }
+
+  static std::string as_resp(const std::vector<Words>& commands) {
+    std::string bytes;
+    for (const auto& command : commands) {
+      bytes += base::format("*{}\r\n", command.size());
+      for (const auto word : command)
+        bytes.append(base::format("${}\r\n", word.size())).append(word).append("\r\n");
+    }
+    return bytes;
+  }
+
+  std::vector<Reply> read_replies(std::size_t count) {
+    const std::unique_ptr<redisReader, decltype(&redisReaderFree)> reader(redisReaderCreate(),
+                                                                          redisReaderFree);
     std::vector<Reply> replies;
-    while (replies.size() < commands.size()) {
-      const auto& reply = replies.emplace_back(next_reply(), freeReplyObject);
-      if (reply->type != REDIS_REPLY_ERROR) continue;
-      context_.reset();
-      throw base::Error(std::string(reply->str, reply->len));
+    while (replies.size() < count) {
+      void* reply = nullptr;
+      if (redisReaderGetReply(reader.get(), &reply) != REDIS_OK) throw foreign_reply();
+      if (reply != nullptr) {
+        replies.emplace_back(static_cast<redisReply*>(reply), freeReplyObject);
+        continue;
+      }
+      const auto piece = stream_->receive();
+      has_answered_ = true;
+      redisReaderFeed(reader.get(), piece.data(), piece.size());
     }
     return replies;
   }
 
-  // As redisGetReply, but it counts the bytes as they come.
-  redisReply* next_reply() {
-    for (int sent_all = 0; sent_all == 0;) {
-      if (redisBufferWrite(context_.get(), &sent_all) != REDIS_OK) drop_connection();
-    }
-    while (true) {
-      void* reply = nullptr;
-      if (redisGetReplyFromReader(context_.get(), &reply) != REDIS_OK) drop_connection();
-      if (reply != nullptr) return static_cast<redisReply*>(reply);
-      const auto held = context_->reader->len;
-      if (redisBufferRead(context_.get()) != REDIS_OK) drop_connection();
-      *traffic += std::max(context_->reader->len, held + 1) - held;
-    }
-  }
-
-  [[noreturn]] void drop_connection() {
-    const std::string reason = context_ ? static_cast<const char*>(context_->errstr) : "no memory";
-    context_.reset();
-    throw ConnectionLost(reason);
-  }
-
   Address address_;
-  std::unique_ptr<redisContext, decltype(&redisFree)> context_{nullptr, redisFree};
+  Config config_;
+  Traffic& traffic_;
+  std::optional<Stream> stream_;
+  bool has_answered_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Store> open_redis_store(const Address& address, const Config& config) {
-  return std::make_unique<RedisStore>(address, config);
+std::unique_ptr<Store> open_redis_store(const Address& address, const Config& config,
+                                        Traffic& traffic) {
+  return std::make_unique<RedisStore>(address, config, traffic);
 }
 
 }  // namespace nvcc_guard::remote

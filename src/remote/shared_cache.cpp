@@ -7,8 +7,10 @@ namespace nvcc_guard::remote {
 
 SharedCache::SharedCache(const Config& config, const cache::BlobStore& blobs)
     : health_(std::make_shared<Health>(config)),
-      fetcher_(std::make_shared<Fetcher>(health_, blobs)),
+      prefetcher_(std::make_shared<Prefetcher>(health_, blobs)),
+      fetcher_(std::make_shared<Fetcher>(health_, prefetcher_, blobs)),
       uploader_(std::make_shared<Uploader>(health_, blobs)) {
+  Health::start_thread(health_, [own = prefetcher_](Health::Lock& lock) { own->take_turn(lock); });
   Health::start_thread(health_, [own = fetcher_](Health::Lock& lock) { own->take_turn(lock); });
   Health::start_thread(health_, [own = uploader_](Health::Lock& lock) { own->take_turn(lock); });
 }
@@ -19,6 +21,8 @@ Answer SharedCache::fetch(const Want& want, std::uint64_t ticket) {
   const Health::Lock lock(health_->mutex);
   auto answer = ticket == 0 ? fetcher_->ask(want) : fetcher_->collect(ticket);
   answer.fault = health_->breaker.paused() ? health_->lookup_fault : health_->upload_fault;
+  // It is why the uploads fail too.
+  if (!health_->breaker.paused() && !health_->doubt.empty()) answer.fault = health_->doubt;
   return answer;
 }
 

@@ -2,7 +2,7 @@
 
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/system.hpp"
-#include "nvcc_guard/remote/manifest.hpp"
+#include "nvcc_guard/cache/record.hpp"
 
 namespace nvcc_guard::remote {
 namespace {
@@ -17,6 +17,24 @@ std::uint64_t bytes_of(const cache::Entry& entry) {
   std::uint64_t bytes = 0;
   for (const auto& blob : entry.blobs) bytes += blob.size_on_disk;
   return bytes;
+}
+
+// Steps are asked for only after a miss, when a round trip no longer counts.
+bool is_worth_listing(const cache::Entry& entry) {
+  const auto record = cache::unseal(entry.record, entry.id.key);
+  return record && record->whole_command;
+}
+
+std::vector<bool> held_by(Store& store, const std::vector<cache::Blob>& blobs,
+                          bool check_contents) {
+  Strings names;
+  for (const auto& blob : blobs) names.push_back(blob_name(blob.digest));
+  if (names.empty()) return {};
+  if (!check_contents) return store.has(names);
+  std::vector<bool> sound;
+  for (const auto& bytes : store.get(names))
+    sound.push_back(bytes && cache::BlobStore::is_sound(blobs[sound.size()], *bytes));
+  return sound;
 }
 
 }  // namespace
@@ -40,19 +58,19 @@ Backlog Uploader::flush() {
   }
   const std::uint64_t traffic = connection_.traffic;
   if (std::exchange(traffic_seen_, traffic) != traffic || !moved_ms_) moved_ms_ = now;
-  // hiredis tells nothing while it writes.
+  // A server tells nothing while it stores what it was sent.
   std::uint64_t bytes = 0;
   for (const auto& entry : next_batch()) bytes += bytes_of(entry);
   const auto limit =
       health_->down ? kLastChanceMs : kBudgetMs + static_cast<std::int64_t>(bytes / 4000);
   if (flush_fault_.empty() && now - *moved_ms_ > limit)
     flush_fault_ = health_->sentence("takes no uploads", "it does not answer");
-  if (queue_.empty()) return {};
+  if (queue_.empty()) return {list_is_due() && flush_fault_.empty() ? 1 : 0};
   return {static_cast<std::int64_t>(queue_.size()), flush_fault_};
 }
 
-std::vector<cache::Entry> Uploader::next_batch() const {
-  std::vector<cache::Entry> batch;
+Uploader::Entries Uploader::next_batch() const {
+  Entries batch;
   std::uint64_t bytes = 0;
   for (const auto& entry : queue_) {
     if (batch.size() == (failures_ > 0 ? 1 : kMostAtOnce) || bytes > kBatchBytes) break;
@@ -63,6 +81,7 @@ std::vector<cache::Entry> Uploader::next_batch() const {
 }
 
 void Uploader::take_turn(Health::Lock& lock) {
+  if (list_is_due()) return send_list(lock);
   if (queue_.empty() || base::monotonic_ms() < retry_ms_ || (health_->down && !moved_ms_)) {
     health_->changed.wait_for(lock, std::chrono::seconds(1));
     return;
@@ -75,9 +94,12 @@ void Uploader::take_turn(Health::Lock& lock) {
 
   const auto batch = next_batch();
   const auto begun = base::monotonic_ms();
-  std::int64_t sent = 0;
-  const auto failure =
-      health_->use(connection_, lock, [&](Store& store) { sent = send(batch, store); });
+  const bool check_contents = health_->gave_damaged;
+  Entries sent;
+  const auto failure = health_->use(connection_, lock, [&](Store& store) {
+    // The blobs first, so that no reader finds an entry without them.
+    sent = send_manifests(send_blobs(batch, check_contents, store), store);
+  });
   if (failure) {
     // A server that limits an object's size refuses only some, so each gets its try.
     if (failures_++ == 0) failing_since_ms_ = begun;
@@ -90,8 +112,12 @@ void Uploader::take_turn(Health::Lock& lock) {
   }
   failures_ = 0;
   health_->upload_fault.clear();
-  health_->counts["uploads"] += sent;
-  health_->counts["not_uploaded"] += static_cast<std::int64_t>(batch.size()) - sent;
+  health_->counts["uploads"] += std::ssize(sent);
+  health_->counts["not_uploaded"] += std::ssize(batch) - std::ssize(sent);
+  for (const auto& entry : sent) {
+    if (is_worth_listing(entry)) listed_.push_back({entry.id.key, entry.blobs});
+  }
+  listed_ms_ = base::monotonic_ms();
   queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(batch.size()));
 }
 
@@ -102,36 +128,63 @@ void Uploader::fail(const std::string& reason) {
   retry_ms_ = base::monotonic_ms() + kPauseMs;
 }
 
-std::int64_t Uploader::send(const std::vector<cache::Entry>& batch, Store& store) const {
-  std::vector<Object> blobs;
-  Strings names;
-  std::vector<const cache::Entry*> whole;
-  const auto load = [&](const cache::Blob& blob) {
-    auto name = blob_name(blob.digest);
-    if (base::any_of(blobs, [&](const Object& one) { return one.name == name; })) return true;
-    auto bytes = base::read_file(blobs_.path(blob.digest));
-    if (bytes) blobs.push_back({std::move(name), std::move(*bytes)});
-    return bytes.has_value();
-  };
+Uploader::Entries Uploader::send_blobs(Entries batch, bool check_contents, Store& store) const {
+  std::vector<cache::Blob> blobs;
   for (const auto& entry : batch) {
-    if (!std::all_of(entry.blobs.begin(), entry.blobs.end(), load)) continue;
-    whole.push_back(&entry);
-    base::add_unique(names, manifest_name(entry.id.key));
+    for (const auto& blob : entry.blobs) {
+      if (!base::any_of(blobs, [&](const auto& one) { return one.digest == blob.digest; }))
+        blobs.push_back(blob);
+    }
   }
-  if (whole.empty()) return 0;
+  const auto held = held_by(store, blobs, check_contents);
+  std::vector<Object> objects;
+  std::vector<base::Digest> lost;
+  for (std::size_t index = 0; index < blobs.size(); ++index) {
+    if (held[index]) continue;
+    const auto& digest = blobs[index].digest;
+    auto bytes = base::read_file(blobs_.path(digest));
+    bytes ? objects.push_back({blob_name(digest), std::move(*bytes)}) : lost.push_back(digest);
+  }
+  if (!objects.empty()) store.put(objects);
+  std::erase_if(batch, [&](const cache::Entry& entry) {
+    return base::any_of(entry.blobs,
+                        [&](const auto& blob) { return base::has(lost, blob.digest); });
+  });
+  return batch;
+}
 
-  // The blobs first, so that no reader finds an entry without them.
-  store.put(blobs);
-  auto old = store.get(names);
+Uploader::Entries Uploader::send_manifests(Entries batch, Store& store) const {
+  if (batch.empty()) return {};
+  Strings names;
+  for (const auto& entry : batch) base::add_unique(names, manifest_name(entry.id.key));
+  const auto old = store.get(names);
   std::vector<Object> manifests;
   for (std::size_t index = 0; index < names.size(); ++index) {
     auto& [name, bytes] = manifests.emplace_back(Object{names[index], old[index].value_or("")});
-    for (const auto* entry : whole) {
-      if (manifest_name(entry->id.key) == name) bytes = manifest_with(bytes, *entry);
+    for (const auto& entry : batch) {
+      if (manifest_name(entry.id.key) != name) continue;
+      if (is_worth_listing(entry)) bytes = manifest_with(bytes, list_pointer(entry.id.key, list_));
+      bytes = manifest_with(bytes, entry);
     }
   }
-  store.put(manifests);
-  return static_cast<std::int64_t>(whole.size());
+  const auto refused = store.put(manifests);
+  std::erase_if(batch,
+                [&](const auto& one) { return base::has(refused, manifest_name(one.id.key)); });
+  return batch;
+}
+
+// A list of one file would tell its reader nothing.
+bool Uploader::list_is_due() const {
+  const bool ended = moved_ms_ || base::monotonic_ms() - listed_ms_ > kPauseMs;
+  return listed_.size() >= kFilesInAList || (listed_.size() > 1 && queue_.empty() && ended);
+}
+
+// Readers do without it, so it gets one try.
+void Uploader::send_list(Health::Lock& lock) {
+  const Object list{list_name(list_), write_list(listed_, list_)};
+  if (!health_->down) health_->use(connection_, lock, [&](Store& store) { store.put({list}); });
+  listed_.clear();
+  list_ = unique_digest();
 }
 
 }  // namespace nvcc_guard::remote

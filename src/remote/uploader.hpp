@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "health.hpp"
+#include "nvcc_guard/remote/manifest.hpp"
 #include "nvcc_guard/remote/shared_cache.hpp"
 
 namespace nvcc_guard::remote {
@@ -21,9 +22,15 @@ class Uploader {
   void take_turn(Health::Lock& lock);
 
  private:
-  std::vector<cache::Entry> next_batch() const;
-  // Returns how many were sent. The rest have lost a blob to eviction.
-  std::int64_t send(const std::vector<cache::Entry>& batch, Store& store) const;
+  using Entries = std::vector<cache::Entry>;
+
+  Entries next_batch() const;
+  // Returns the entries whose blobs the server now has. The rest have lost one to eviction.
+  Entries send_blobs(Entries batch, bool check_contents, Store& store) const;
+  // Returns those that the server took.
+  Entries send_manifests(Entries batch, Store& store) const;
+  bool list_is_due() const;
+  void send_list(Health::Lock& lock);
   void fail(const std::string& reason);
 
   std::shared_ptr<Health> health_;
@@ -31,6 +38,10 @@ class Uploader {
   Connection connection_;
   std::deque<cache::Entry> queue_;
   std::int64_t retry_ms_ = 0;
+  // The upload list that new manifests point to. It is written once, when it is complete.
+  base::Digest list_ = unique_digest();
+  std::vector<ListedFile> listed_;
+  std::int64_t listed_ms_ = 0;
   // Set during a flush: when bytes were last seen to move, and how many had by then.
   std::optional<std::int64_t> moved_ms_;
   std::uint64_t traffic_seen_ = 0;

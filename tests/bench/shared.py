@@ -12,10 +12,13 @@ import time
 from pathlib import Path
 
 from contenders import run, wall_seconds
+from latency import delayed
 from sources import write_project
 
 FILES = 20
 ROUNDS = 3
+LATENCY_MS = 30
+GOAL = 0.15
 
 
 def program(name: str) -> str:
@@ -60,6 +63,14 @@ def with_sccache(url: str, hits: int) -> float:
     return seconds
 
 
+def compare(guard: str, port: int, label: str) -> None:
+    url = f"redis://127.0.0.1:{port}"
+    pairs = [(with_guard(guard, url, FILES), with_sccache(url, FILES)) for _ in range(ROUNDS)]
+    ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
+    times = f"nvcc-guard {ours:.2f} s, sccache {theirs:.2f} s"
+    print(f"{label}: {times}: {ours / theirs:.3f} x (goal {GOAL})", flush=True)
+
+
 def main() -> None:
     guard = sys.argv[1]
     toolkits = os.environ["NVCC_GUARD_TEST_TOOLKITS"].split(":")
@@ -80,13 +91,11 @@ def main() -> None:
             time.sleep(1)
             with_guard(guard, url, 0)
             with_sccache(url, 0)
-            pairs = [
-                (with_guard(guard, url, FILES), with_sccache(url, FILES)) for _ in range(ROUNDS)
-            ]
+            compare(guard, int(port), "loopback")
+            with delayed(int(port), LATENCY_MS / 1000) as far_port:
+                compare(guard, far_port, f"{LATENCY_MS} ms more for each round trip")
         finally:
             server.terminate()
-    ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
-    print(f"nvcc-guard {ours:.2f} s, sccache {theirs:.2f} s: {ours / theirs:.3f} x (goal 0.25)")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import pytest
+from machines import cleanup, machine, serve  # noqa: F401
 from nvrtc_jobs import compiler_for
 from workspace import Workspace, toolkit, toolkits
 

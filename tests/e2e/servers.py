@@ -52,6 +52,14 @@ class Server:
 
         wait_until(ready, f"{type(self).__name__} to start")
 
+    def make_certificate(self):
+        self.certificate = self.folder / "cert.pem"
+        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=cache"
+        request += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
+        subprocess.run(
+            [need("openssl"), *request.split()], cwd=self.folder, check=True, capture_output=True
+        )
+
     def signal(self, number):
         for process in self.processes:
             process.send_signal(number)
@@ -66,6 +74,10 @@ class Server:
 class Valkey(Server):
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", self.port, "--save", ""]
+        self.tls_port = free_port()
+        self.make_certificate()
+        options += ["--tls-port", self.tls_port, "--tls-auth-clients", "no"]
+        options += ["--tls-cert-file", "cert.pem", "--tls-key-file", "key.pem"]
         self.launch(need("valkey-server"), *options, "--requirepass", PASSWORD)
         self.wait(lambda: listens(self.port))
         return self
@@ -89,6 +101,7 @@ http {{
   access_log access;
   client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
   client_max_body_size 0;
+  limit_req_zone $server_port zone=all:1m rate=100r/s;
   server {{
     listen 127.0.0.1:{port};
     listen 127.0.0.1:{tls_port} ssl;
@@ -101,6 +114,15 @@ http {{
     uninitialized_variable_warn off;
     location /cache/ {{ auth_basic cache; auth_basic_user_file users; }}
     location /small/ {{ client_max_body_size 60k; }}
+    location /strict/ {{ create_full_put_path off; }}
+    location /static/ {{ dav_methods off; }}
+    location /reading/ {{ limit_except GET {{ deny all; }} }}
+    location /page/ {{ return 200 "Welcome"; }}
+    location /once/ {{
+      if (-f $request_filename) {{ set $again $request_method; }}
+      if ($again = PUT) {{ return 409; }}
+    }}
+    location /limited/ {{ limit_req zone=all; limit_req_status 429; }}
     location /token/ {{ if ($http_authorization != "Bearer {token}") {{ return 401; }} }}
   }}
 }}
@@ -111,12 +133,7 @@ class Nginx(Server):
     def start(self):
         self.tls_port = free_port()
         self.files = self.folder / "files/cache"
-        self.certificate = self.folder / "cert.pem"
-        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=cache"
-        request += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
-        subprocess.run(
-            [need("openssl"), *request.split()], cwd=self.folder, check=True, capture_output=True
-        )
+        self.make_certificate()
         (self.folder / "users").write_text(f"ci:{{PLAIN}}{PASSWORD}\n")
         text = NGINX.format(port=self.port, tls_port=self.tls_port, folder=self.folder, token=TOKEN)
         (self.folder / "nginx.conf").write_text(text)
@@ -126,6 +143,9 @@ class Nginx(Server):
 
     def settings(self, port=None):
         return {"NVCC_GUARD_REMOTE": f"http://ci:{PASSWORD}@127.0.0.1:{port or self.port}/cache"}
+
+    def at(self, folder):
+        return {"NVCC_GUARD_REMOTE": f"http://127.0.0.1:{self.port}/{folder}"}
 
     def fill(self):
         (self.folder / "full").touch()
@@ -152,6 +172,28 @@ class Minio(Server):
             "AWS_ACCESS_KEY_ID": "builder",
             "AWS_SECRET_ACCESS_KEY": PASSWORD,
         }
+
+
+class Folder(Server):
+    def start(self):
+        self.files = self.folder / "me@lab 100%"
+        return self
+
+    def settings(self):
+        return {"NVCC_GUARD_REMOTE": f"file://{self.files}"}
+
+
+class Proxy(Server):
+    def start(self):
+        settings = f"Port {self.port}\nListen 127.0.0.1\nLogLevel Connect\n"
+        (self.folder / "proxy.conf").write_text(settings)
+        self.launch(need("tinyproxy"), "-d", "-c", "proxy.conf")
+        self.wait(lambda: listens(self.port))
+        self.url = f"http://127.0.0.1:{self.port}"
+        return self
+
+    def requests(self):
+        return (self.folder / "log").read_text().count("Request (file descriptor")
 
 
 class Relay:

@@ -1,60 +1,18 @@
-"""Machines that share results through real servers. A machine is a workspace."""
+"""Machines that share results through real servers."""
 
 import re
 import shutil
 import signal
+from collections import Counter
 from pathlib import Path
 
 import pytest
-from servers import PASSWORD, TOKEN, Minio, Nginx, Relay, Valkey, free_port
-from workspace import BIN, KERNEL, Workspace, gencode, own_lines, toolkit, wait_until
-
-SOURCE = '#include "value.h"\nconst char *where = __FILE__;\n' + KERNEL.replace("1", "VALUE")
-PTX = ["-ptx", "a.cu"]
+from machines import PTX, examined, faults, share
+from servers import PASSWORD, TOKEN, Folder, Minio, Nginx, Relay, Valkey, free_port
+from workspace import BIN, gencode, toolkit, wait_until
 
 
-@pytest.fixture
-def cleanup():
-    steps = []
-    yield steps.append
-    for step in reversed(steps):
-        step()
-
-
-@pytest.fixture
-def serve(tmp_path, cleanup):
-    def start(kind):
-        server = kind(tmp_path / "server")
-        cleanup(server.stop)
-        return server.start()
-
-    return start
-
-
-@pytest.fixture
-def machine(tmp_path, cleanup):
-    def make(name, settings):
-        (tmp_path / name).mkdir()
-        one = Workspace(tmp_path / name).use(toolkit("13.0"))
-        cleanup(one.close)
-        one.env |= settings | {"NVCC_GUARD_BASE_DIR": str(one.path)}
-        one.write("value.h", "#define VALUE 41\n")
-        one.write("a.cu", SOURCE)
-        return one
-
-    return make
-
-
-def share(one, *arguments):
-    done = one.guard(*arguments)
-    assert done.stderr + one.guard("daemon", "stop").stderr == ""
-
-
-def faults(done):
-    return [line for line in own_lines(done) if "shared cache" in line]
-
-
-@pytest.mark.parametrize("kind", [Valkey, Nginx, Minio])
+@pytest.mark.parametrize("kind", [Valkey, Nginx, Minio, Folder])
 def test_a_fresh_machine_gets_all_that_another_built(serve, machine, kind):
     server = serve(kind)
     first, second = (machine(name, server.settings()) for name in ("first", "second one"))
@@ -62,6 +20,7 @@ def test_a_fresh_machine_gets_all_that_another_built(serve, machine, kind):
     def command(one):
         return ["-c", one.path / "a.cu", "-I", one.path, "-g", "-MD", "-o", "a.o"]
 
+    assert examined(first).startswith("ok: written, read and compared")
     share(first, *command(first))
     stats = second.counted(*command(second))
     assert (stats["hits"], stats["misses"], stats["remote"]["hits"]) == (1, 0, 1)
@@ -130,6 +89,7 @@ def test_a_read_only_machine_writes_nothing(serve, machine):
     reader = machine("reader", server.settings() | {"NVCC_GUARD_REMOTE_READ_ONLY": "yes"})
     assert reader.counted(*PTX)["hits"] == 1
     share(reader, *PTX, "-arch=sm_90")
+    assert examined(reader).startswith("ok: it answers reads")
     assert set(re.findall(r'"(\w+) /cache', (server.folder / "access").read_text())) == {"GET"}
 
 
@@ -140,6 +100,7 @@ def test_certificates_are_verified_and_tokens_sent(serve, machine):
         "NVCC_GUARD_REMOTE_TOKEN": TOKEN,
     }
     assert "certificate" in faults(machine("wary", settings).guard(*PTX))[0]
+    assert examined(machine("asking", settings)).startswith("certificate: ")
     assert (server.folder / "access").read_text() == ""
     settings["NVCC_GUARD_REMOTE_CA"] = str(server.certificate)
     share(machine("first", settings), *PTX)
@@ -153,6 +114,7 @@ def test_a_wrong_password_is_reported_and_never_shown(serve, machine, kind):
     one = machine("one", {name: text.replace(PASSWORD, secret) for name, text in given.items()})
     runs = [one.guard(*PTX)]
     assert re.search("WRONGPASS|401|SignatureDoesNotMatch", faults(runs[0])[0])
+    assert examined(one).startswith("credentials: ")
     for command in ("stats --json", "config", "doctor", "report --html", "explain -ptx a.cu"):
         runs.append(one.guard(*command.split(), ok=None))
     runs.append(one.guard("daemon", "stop"))
@@ -222,6 +184,7 @@ def test_a_server_that_does_not_answer_is_asked_once(serve, machine, kind, troub
     one = machine("one", server.settings(free_port() if trouble == "absent" else None))
     assert len(build_several(one)) == 1
     assert one.stats()["remote"] == {"faults": 1}
+    assert examined(one).startswith("address: ")
     assert "not shared" in one.guard("daemon", "stop").stderr
 
 
@@ -279,7 +242,7 @@ def test_one_connection_serves_many_compiles_and_is_made_again(serve, machine):
 
 def test_entries_that_are_too_large_hold_up_no_others(serve, machine):
     server = serve(Nginx)
-    settings = {"NVCC_GUARD_REMOTE": f"http://127.0.0.1:{server.port}/small"}
+    settings = server.at("small")
     first = machine("first", settings)
     noise = ",".join(str(n * n * n % 99991) for n in range(40_000))
     first.write("big.cu", f"__device__ int noise[] = {{N, {noise}}};\n")
@@ -288,3 +251,42 @@ def test_entries_that_are_too_large_hold_up_no_others(serve, machine):
     first.guard(*PTX)
     assert "HTTP 413" in first.guard("daemon", "stop").stderr
     assert machine("second", settings).counted(*PTX)["hits"] == 1
+
+
+def test_a_blob_is_uploaded_once(serve, machine):
+    server = serve(Nginx)
+    for name in "ab":
+        # The comment makes it a miss with the same PTX.
+        one = machine(name, server.settings())
+        one.write("a.cu", f"// {name}\n" + one.text("a.cu"))
+        share(one, *PTX)
+        share(one, *PTX, "-DUNUSED")
+    blobs = Counter(re.findall(r'"PUT /cache/(v1-b-\w+)', (server.folder / "access").read_text()))
+    assert len(blobs) > 2
+    assert set(blobs.values()) == {1}
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_the_rest_of_a_build_is_fetched_ahead(serve, machine, damaged):
+    server = serve(Nginx)
+    first = machine("first", server.settings())
+    for number in range(3):
+        first.guard(*PTX, f"-DN={number}")
+    first.guard("daemon", "stop")
+    (listing,) = server.files.glob("v1-l-*")
+    if damaged:
+        flip_a_byte([listing])
+
+    def lookups():
+        return (server.folder / "access").read_text().count("GET /cache/v1-m-")
+
+    second = machine("second", server.settings())
+    before = lookups()
+    assert second.counted(*PTX, "-DN=0")["hits"] == 1
+    if not damaged:
+        wait_until(lambda: lookups() == before + 4, "the other files")
+        second.guard(*PTX, "-DN=0")
+        server.stop()
+    for number in (1, 2):
+        assert second.counted(*PTX, f"-DN={number}")["hits"] == 1
+        assert (second.read("a.ptx"), second.last.stderr) == (first.read("a.ptx"), "")

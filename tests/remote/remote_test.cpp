@@ -1,7 +1,10 @@
 #include "nvcc_guard/base/files.hpp"
+#include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/cache/record.hpp"
 #include "nvcc_guard/remote/address.hpp"
 #include "nvcc_guard/remote/circuit_breaker.hpp"
 #include "nvcc_guard/remote/manifest.hpp"
+#include "nvcc_guard/remote/store.hpp"
 #include "support/catch.hpp"
 
 namespace nvcc_guard::remote {
@@ -87,6 +90,59 @@ TEST_CASE("addresses are read as people write them, and shown without secrets") 
   CHECK(Address::parse("redis://secret@host/3").value().password == "secret");
   for (const auto* bad : {"ftp://host", "redis://host/name", "http://host:0", "http://h?x", "host"})
     CHECK_FALSE(Address::parse(bad));
+}
+
+TEST_CASE("the token is the password of a user who has none") {
+  const auto credentials = [](std::string_view url) {
+    const auto address = Address::parse(url, "token").value();
+    return address.user + ':' + address.password;
+  };
+  CHECK(credentials("rediss://ci@host") == "ci:token");
+  CHECK(credentials("redis://host") == ":token");
+  CHECK(credentials("redis://ci:own@host") == "ci:own");
+  CHECK(credentials("https://ci@host") == "ci:token");
+}
+
+TEST_CASE("a folder's URL may hold any character") {
+  const auto path = base::join_path(base::current_folder(), "me@lab/100%41 #1?");
+  CHECK(Address::parse(url_of_folder(path) + '/').value().path == path);
+  if (base::kIsWindows) {
+    CHECK(Address::parse("file:///C:/a").value().path == "C:/a");
+    CHECK(Address::parse("file://server/a").value().path == "//server/a");
+    return;
+  }
+  CHECK(Address::parse("FILE://localhost/a%20b").value().path == "/a b");
+  for (const auto* bad : {"file://relative/path", "file://", "file:///", "file:///a%00"})
+    CHECK_FALSE(Address::parse(bad));
+}
+
+TEST_CASE("a path is escaped for S3 once") {
+  CHECK(canonical_path("/g++/a=b/~c-d_e.f") == "/g%2B%2B/a%3Db/~c-d_e.f");
+  CHECK(canonical_path("/g%2b%2B/100%") == "/g%2B%2B/100%25");
+}
+
+TEST_CASE("a list opens only whole and under its name, and its pointer is no record") {
+  const auto key = base::digest_of("key");
+  const auto list = unique_digest();
+  const auto bytes = write_list({{key, {{key, 1, 2}}}}, list);
+  CHECK(read_list(bytes, list).at(0).blobs.at(0).size_on_disk == 2);
+  CHECK(read_list(bytes, unique_digest()).empty());
+  for (std::size_t size = 0; size < bytes.size(); ++size)
+    CHECK(read_list(bytes.substr(0, size), list).empty());
+
+  auto entries = read_manifest(manifest_with("", list_pointer(key, list)), key).value();
+  CHECK_FALSE(cache::unseal(entries.at(0).record, key));
+  CHECK(take_list_pointer(entries) == list);
+  CHECK(entries.empty());
+}
+
+TEST_CASE("no secret is left in what a server echoes") {
+  const Config config{.url = "https://me:pass@host",
+                      .token = "password",
+                      .proxy = "http://u:hidden@proxy",
+                      .s3_session = "session"};
+  const Fault fault(Cause::Server, "password pass session 'http://u:hidden@proxy'\x1b.", "pass on");
+  CHECK(describe(fault, config) == "*** *** *** '***@proxy'; pass on");
 }
 
 }  // namespace

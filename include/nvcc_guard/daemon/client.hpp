@@ -43,6 +43,8 @@ class Client {
   // Why the last call gave nothing.
   std::string fault() const;
   bool given_up() const;
+  // Another machine's daemon has the folder. Unlike the other faults, this one does not pass.
+  bool held_elsewhere() const;
 
  private:
   std::optional<std::string> exchange(Kind kind, const std::string& body);
@@ -61,6 +63,7 @@ class Client {
   // The daemon did not answer some wrapper lately.
   bool suspect_ = false;
   bool given_up_ = false;
+  bool held_elsewhere_ = false;
   std::string fault_;
 };
 

@@ -1,5 +1,5 @@
-// The daemon's side of one shared cache. No call waits for the network: two threads do, one that
-// fetches and one that uploads, each with a connection of its own.
+// The daemon's side of one shared cache. No call waits for the network: three threads do, which
+// fetch, fetch ahead and upload, each with a connection of its own.
 #pragma once
 
 #include <memory>
@@ -40,6 +40,7 @@ struct Backlog {
 
 class Health;
 class Fetcher;
+class Prefetcher;
 class Uploader;
 
 class SharedCache {
@@ -59,6 +60,7 @@ class SharedCache {
 
  private:
   std::shared_ptr<Health> health_;
+  std::shared_ptr<Prefetcher> prefetcher_;
   std::shared_ptr<Fetcher> fetcher_;
   std::shared_ptr<Uploader> uploader_;
 };
