@@ -11,6 +11,7 @@ namespace {
 
 constexpr long kMostConnections = 8;
 constexpr long kLongestTransferSeconds = 600;
+constexpr curl_off_t kLongestQuietSeconds = 60;
 constexpr std::int64_t kFirstBackoffMs = 40;
 
 }  // namespace
@@ -66,7 +67,8 @@ class HttpClient::Transfer : public CurlHandle {
   }
 
   HttpReply take_reply() {
-    const auto seconds = std::clamp<curl_off_t>(info<curl_off_t>(CURLINFO_RETRY_AFTER), 0, 3600);
+    const auto seconds =
+        std::clamp<curl_off_t>(info<curl_off_t>(CURLINFO_RETRY_AFTER), 0, kLongestQuietSeconds);
     return {info<long>(CURLINFO_RESPONSE_CODE), std::move(body_), 1000 * seconds};
   }
 
@@ -113,17 +115,23 @@ void HttpClient::authorize(Transfer& transfer) const {
 
 std::vector<HttpReply> HttpClient::perform(const std::vector<HttpRequest>& requests,
                                            std::int64_t budget_ms) {
-  std::vector<HttpReply> replies(requests.size());
+  std::vector<HttpReply> replies(requests.size(), turned_away_);
+  if (base::monotonic_ms() < quiet_until_ms_) return replies;
   std::vector<std::size_t> open(requests.size());
   std::iota(open.begin(), open.end(), 0);
   const auto deadline = base::monotonic_ms() + budget_ms;
   for (auto backoff_ms = kFirstBackoffMs;; backoff_ms *= 2) {
     try_once(requests, open, replies);
     std::erase_if(open, [&](std::size_t index) { return !replies[index].is_transient(); });
+    if (open.empty()) return replies;
     std::int64_t asked_ms = 0;
     for (const auto index : open) asked_ms = std::max(asked_ms, replies[index].retry_after_ms);
     const auto left_ms = deadline - base::monotonic_ms();
-    if (open.empty() || asked_ms >= left_ms) return replies;
+    if (asked_ms >= left_ms) {
+      turned_away_ = replies[open.front()];
+      quiet_until_ms_ = base::monotonic_ms() + asked_ms;
+      return replies;
+    }
     // At random, so that the machines which a server turned away do not come back together.
     const auto own_ms = std::uniform_int_distribution(backoff_ms / 2, backoff_ms)(random_);
     base::sleep_ms(std::clamp(own_ms, asked_ms, left_ms));

@@ -46,6 +46,9 @@ class HttpClient {
   std::string user_;
   std::string password_;
   Traffic& traffic_;
+  // The reply that asked for a longer pause than we could wait. It stands for all until that ends.
+  HttpReply turned_away_;
+  std::int64_t quiet_until_ms_ = 0;
   // It holds the connections.
   CurlMulti multi_ = new_multi();
   std::minstd_rand random_{std::random_device{}()};

@@ -1,4 +1,4 @@
-"""A relay on loopback that makes a server seem far away. It delays bytes, and does not slow them."""
+"""A relay that makes a server seem far away. It does not limit the bandwidth."""
 
 import contextlib
 import queue

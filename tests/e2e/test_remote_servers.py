@@ -48,6 +48,16 @@ def test_retry_after_is_obeyed_if_it_fits_the_budget(serve, machine, seconds, tr
     assert times[-1] - times[0] >= 0.99 * (tries - 1)
 
 
+def test_uploads_wait_out_a_long_retry_after(serve, machine):
+    server = serve(Busy)
+    server.methods, server.refusals, server.retry_after = ["PUT"], 1000, "120"
+    one = machine("one", server.settings())
+    one.guard(*PTX)
+    assert "HTTP 503" in one.guard("daemon", "stop").stderr
+    paths = [entry[2] for entry in server.log if entry[1] == "PUT"]
+    assert len(paths) == len(set(paths)) > 0
+
+
 def test_nginx_with_a_limit_on_requests(serve, machine):
     server = serve(Nginx)
     assert examined(machine("one", server.at("limited"))).startswith("ok")

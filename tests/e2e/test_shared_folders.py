@@ -115,7 +115,7 @@ def test_nodes_with_one_home_each_have_a_daemon_and_share_results(node):
     assert (stats["hits"], stats["bypasses"], stats["remote"]["hits"]) == (1, {}, 1)
     assert first.last.stderr + second.last.stderr == ""
     assert first.daemon_pid() != second.daemon_pid()
-    assert [path.name for path in node.state.iterdir()] == ["shared"]
+    assert [path.name for path in node.state.iterdir()] == ["node-results-1"]
     assert stats["max_size_bytes"] == 2**30 // 10
     assert examined(second).startswith("ok")
 

@@ -136,7 +136,8 @@ def test_how_srun_prints_does_not_reach_the_diagnostics(login, changes):
 def test_a_node_that_is_lost_in_the_middle_of_a_build(own_login, own_cluster, outer):
     login = own_login
     note = f"""cd {login.path}; echo $SLURMD_NODENAME >>nodes
-    while [ -e hold ] && [ -d $TMPDIR ]; do touch held; sleep 0.1; done; exec /usr/bin/b2sum -l 160"""
+    while [ -e hold ] && [ -d $TMPDIR ]; do touch held; sleep 0.1; done
+    exec /usr/bin/b2sum -l 160"""
     on_the_node(login, "b2sum", note)
     compiles = [f"nvcc-guard -cubin a.cu -DN={number} -o {number}.cubin" for number in range(3)]
     login.write("a.cu", KERNEL.replace("1", "N"))

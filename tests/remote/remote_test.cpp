@@ -10,6 +10,13 @@
 namespace nvcc_guard::remote {
 namespace {
 
+std::string from_hex(const std::string& hex) {
+  std::string bytes;
+  for (std::size_t at = 0; at < hex.size(); at += 2)
+    bytes += static_cast<char>(std::stoi(hex.substr(at, 2), nullptr, 16));
+  return bytes;
+}
+
 // What a build that never stops asking waits in all, where no answer is a hit.
 std::int64_t cost_of_a_server(std::int64_t reply_ms) {
   CircuitBreaker breaker;
@@ -66,6 +73,24 @@ TEST_CASE("a manifest keeps the newest variants, and opens only under its key") 
   CHECK_FALSE(read_manifest(bytes, base::digest_of("other")));
   for (std::size_t size = 0; size < bytes.size(); ++size)
     CHECK_FALSE(read_manifest(bytes.substr(0, size), key));
+}
+
+TEST_CASE("what release 7a30b18 uploaded is read, and is written in the same bytes") {
+  const auto key = base::Digest::from_bytes(from_hex("042c85c5f68b6e3dcbf96edc43e59f9f9fb88513"));
+  const auto manifest = from_hex(
+      "4e474d31992a0919935a0feecd86e4d8797b409c638ed476014a7abbc1c9c183421ff40411dbb19ac8e3d39e"
+      "ce81014e475231b985a4efcd6ac9514a10d96e254dc1d616ba549b000001f27c1ec3b9a032cbf602a1f143d6"
+      "af002f86591d000000021e40b97f3e745b0a1e4ea1a7e7907020d21a4175c901c7014a730142228d3f13b62f"
+      "d81a8398209c5f85298321460000008d086215b9dc096c0d3ccee6ec4419aaa4fbcdd9eba700000000000000");
+  const auto packed = from_hex(
+      "4e4742314a730142228d3f13b62fd81a8398209c5f85298328b52ffd24210901005f64346539306164365f34"
+      "5f615f63755f663237633165633362396130333263628b231e49");
+  const auto entry = read_manifest(manifest, key).value().at(0);
+  const auto blob = cache::unseal(entry.record, key).value().files.at(1);
+  CHECK(cache::BlobStore::is_sound(blob, packed));
+  CHECK(manifest_with("", entry) == manifest);
+  CHECK(manifest_name(key) == "v1-m-042c85c5f68b6e3dcbf96edc43e59f9f9fb88513");
+  CHECK(blob_name(blob.digest) == "v1-b-4a730142228d3f13b62fd81a8398209c5f852983");
 }
 
 TEST_CASE("a blob from elsewhere must hash to its name") {

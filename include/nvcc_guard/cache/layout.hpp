@@ -16,8 +16,8 @@ struct Layout {
   // between machines. It is then a folder on one of this machine's disks.
   const std::string& local() const;
   bool is_split() const { return local() != root; }
-  // Results, for the other machines that see the root.
-  std::string shared() const { return base::join_path(root, "shared"); }
+  // Results, for the other machines that see the root. No folder of the user's has such a name.
+  std::string shared() const { return base::join_path(root, "node-results-1"); }
 
   // Says that the folder is ours, and so are the files in it that have names of our kind.
   std::string mark() const { return base::join_path(root, ".nvcc-guard-folder-1"); }
