@@ -5,6 +5,8 @@
 #include "nvcc_guard/daemon/protocol.hpp"
 #include "nvcc_guard/remote/round_trip.hpp"
 #include "nvcc_guard/toolkit/host_versions.hpp"
+#include "nvcc_guard/toolkit/machine.hpp"
+#include "nvcc_guard/toolkit/toolkit.hpp"
 
 namespace nvcc_guard::cli {
 

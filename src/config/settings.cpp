@@ -1,9 +1,11 @@
 #include "nvcc_guard/config/settings.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "config_file.hpp"
 #include "nvcc_guard/base/disks.hpp"
+#include "nvcc_guard/base/error.hpp"
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/log.hpp"
