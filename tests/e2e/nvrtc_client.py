@@ -72,6 +72,15 @@ def compile_one(job):
     )
     for expression in job.get("names", []):
         nvrtc.nvrtcAddNameExpression(program, expression.encode())
+    calls = []
+    if "cancel_at" in job:
+
+        @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
+        def callback(payload, reserved):
+            calls.append([payload, reserved])
+            return len(calls) >= job["cancel_at"]
+
+        assert nvrtc.nvrtcSetFlowCallback(program, callback, ctypes.c_void_p(7)) == 0
     status = nvrtc.nvrtcCompileProgram(program, len(job["options"]), texts(job["options"]))
     result = {
         "status": status,
@@ -80,6 +89,8 @@ def compile_one(job):
         "cubin": part(nvrtc, program, "CUBIN"),
         "names": [lowered(nvrtc, program, expression) for expression in job.get("names", [])],
     }
+    if "cancel_at" in job:
+        result["callback_arguments"] = calls[:1]
     nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
     result["seconds"] = time.perf_counter() - begun
     if "launch" in job and status == 0:

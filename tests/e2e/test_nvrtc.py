@@ -289,3 +289,17 @@ def test_after_a_fault_of_ours_nvrtc_gets_the_call(rtc, work, missing):
     results = [result | {"seconds": 0} for result in json.loads(done.stdout)]
     assert results == [result | {"seconds": 0} for result in rtc(*jobs, guarded=False)]
     assert "warning: NVRTC is" in done.stderr
+
+
+@pytest.mark.parametrize("release", ["12.9", "13.0"])
+def test_the_flow_callback_is_asked_on_a_hit_too(rtc, work, release):
+    goes_on, cancels, cancels_later = (
+        job(release, PLAIN, "-arch=sm_80", cancel_at=call) for call in (10**6, 1, 2)
+    )
+    jobs = [cancels_later, goes_on, goes_on, cancels]
+    expected = rtc(*jobs, guarded=False)
+    assert [result["status"] == 0 for result in expected] == [False, True, True, False]
+    assert expected[2]["callback_arguments"] == [[7, None]]
+    assert rtc(*jobs[:3]) == expected[:3]
+    assert nvrtc_counts(work) == (1, 2)
+    assert rtc(cancels) == expected[3]

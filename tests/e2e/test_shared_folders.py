@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 from hosts import Host
 from machines import PTX, examined, faults, share
+from nvrtc_jobs import compiler_for, job, nvrtc_counts
 from servers import Folder
-from workspace import GUARD, need, own_lines, wait_until
+from workspace import GUARD, KERNEL, need, own_lines, wait_until
 
 SFTP_SERVER = "/usr/lib/openssh/sftp-server"
 
@@ -133,6 +134,15 @@ def test_sharing_that_no_setting_asked_for_maps_no_paths(node, serve):
     assert "prefix-map" not in one.text("log")
     one.guard(*PTX, "-ccbin", gcc, **serve(Folder).settings())
     assert "prefix-map" in one.text("log")
+
+
+def test_nodes_share_nvrtcs_results(node):
+    first, second = node("first"), node("second")
+    compile_job = job("13.0", KERNEL, "-arch=sm_80")
+    built = compiler_for(first)(compile_job)
+    first.guard("daemon", "stop")
+    assert compiler_for(second)(compile_job) == built
+    assert nvrtc_counts(second) == (1, 0)
 
 
 def test_remote_none_keeps_a_nodes_results_to_itself(node):

@@ -82,8 +82,9 @@ std::optional<Bypass> reason_not_to_store(const Compiled& compiled) {
 Outputs cached_compile(const Program& program, const Options& options,
                        const ProcessContext& process) {
   auto settings = process.settings;
-  // Its key has this machine's paths.
-  settings.remote = {};
+  // Its key has this machine's paths, which only machines with the same home folder are likely to
+  // have.
+  if (!settings.remote.implied) settings.remote = {};
   exec::CacheSession cache(settings, process.environment);
   if (!options.all_known) cache.disable(Bypass::NvrtcOption);
   if (has_one_off_name(program.source, process.environment)) cache.disable(Bypass::OneOffName);
@@ -92,7 +93,9 @@ Outputs cached_compile(const Program& program, const Options& options,
         return Strings{};
       }};
   const auto started_ns = base::now_ns();
-  const auto hit = cache.restore(search, false);
+  auto hit = cache.restore(search, false);
+  // A callback that cancels must go on doing so, and NVRTC then gives its own answer.
+  if (hit && program.flow_callback.cancels()) hit.reset();
   const auto stored = hit ? base::decode<Outputs>(hit->transcript.output) : std::nullopt;
   const auto compiled = stored ? Compiled{*stored, hit->record.findings}
                                : compile_with_repairs(program, options, process);

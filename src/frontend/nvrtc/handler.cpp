@@ -120,6 +120,12 @@ int carry_out(const Call& call, std::optional<int>& forwarded) {
       program->source.name_expressions.emplace_back(static_cast<const char*>(call.arguments[1]));
     return *forwarded;
   }
+  if (name == "nvrtcSetFlowCallback") {
+    if (forwarded.emplace(call.forward()) == kSuccess)
+      program->flow_callback = {reinterpret_cast<int (*)(void*, void*)>(call.arguments[1]),
+                                call.arguments[2]};
+    return *forwarded;
+  }
   if (name != "nvrtcCompileProgram")
     return program->outputs ? answer(call, *program->outputs, program->source.name_expressions)
                             : call.forward();

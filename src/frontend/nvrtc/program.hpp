@@ -39,6 +39,14 @@ struct Source {
   NVCC_GUARD_FIELDS(text, name, header_texts, header_names, name_expressions)
 };
 
+// By which a program may cancel a compile.
+struct FlowCallback {
+  int (*function)(void* payload, void* reserved) = nullptr;
+  void* payload = nullptr;
+
+  bool cancels() const { return function != nullptr && function(payload, nullptr) == 1; }
+};
+
 class Program {
  public:
   Program(const Call& creation, void* handle, Source text);
@@ -51,6 +59,7 @@ class Program {
   const std::string& library_path() const { return library_path_; }
 
   Source source;
+  FlowCallback flow_callback;
   // Set while we answer for the last compile.
   std::optional<Outputs> outputs;
 

@@ -24,7 +24,8 @@
   X(nvrtcGetPTX, extra) \
   X(nvrtcGetPTXSize, extra) \
   X(nvrtcGetProgramLog, extra) \
-  X(nvrtcGetProgramLogSize, extra)
+  X(nvrtcGetProgramLogSize, extra) \
+  X(nvrtcSetFlowCallback, extra)
 // clang-format on
 
 namespace nvcc_guard::nvrtc {
