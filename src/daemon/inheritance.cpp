@@ -1,6 +1,7 @@
 #include "inheritance.hpp"
 
 #include "nvcc_guard/cache/record.hpp"
+#include "nvcc_guard/daemon/protocol.hpp"
 
 namespace nvcc_guard::daemon {
 namespace {
@@ -19,12 +20,15 @@ void copy_from_root(const cache::Layout& layout, const std::string& path) {
 
 void inherit_index(const cache::Layout& layout) {
   if (base::status(layout.index_folder())) return;
-  const base::FileLock lock(twin_in_root(layout, layout.daemon_lock()));
-  if (lock.usable() && !lock.try_lock()) return;
-  copy_from_root(layout, layout.index_file());
-  copy_from_root(layout, layout.index_file() + "-wal");
+  if (base::status(twin_in_root(layout, layout.index_file()))) {
+    const base::FileLock lock(twin_in_root(layout, layout.daemon_lock()));
+    if (lock.usable() && !lock.try_lock()) return;
+    copy_from_root(layout, layout.index_file());
+    copy_from_root(layout, layout.index_file() + "-wal");
+  }
   // Reports move, or every machine would count them.
   for (const auto& name : base::list_folder(twin_in_root(layout, layout.spool()))) {
+    if (!name.ends_with(kSpoolEnding)) continue;
     const auto path = base::join_path(layout.spool(), name);
     copy_from_root(layout, path);
     if (base::status(path)) base::remove_file(twin_in_root(layout, path));

@@ -214,9 +214,8 @@ class Marker {
     const auto& slurm = job.settings.slurm;
     base::Hasher cluster;
     cluster.add(slurm.scratch).add(slurm.options).add(job.plan.environment.get("SLURM_JOB_ID"));
-    cluster.add(job.toolkit.bin_folder);
-    path_ = base::join_path(cache::Layout{job.settings.dir}.announced(),
-                            base::format("slurm-{}-{}", kind, cluster.finish().hex()));
+    cluster.add(job.toolkit.bin_folder).add("slurm").add(kind);
+    path_ = base::join_path(cache::Layout{job.settings.dir}.announced(), cluster.finish().hex());
   }
 
   // Empty once it has lapsed.

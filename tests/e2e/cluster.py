@@ -100,4 +100,6 @@ class Cluster(Server):
         self.signal(signal.SIGTERM)
         super().stop()
         for host in self.hosts.values():
+            # A step on a node that was cut off tries to reach the controller for ever.
+            host.end_what_shares_its_network()
             host.stop()

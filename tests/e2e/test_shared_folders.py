@@ -116,7 +116,7 @@ def test_nodes_with_one_home_each_have_a_daemon_and_share_results(node):
     assert (stats["hits"], stats["bypasses"], stats["remote"]["hits"]) == (1, {}, 1)
     assert first.last.stderr + second.last.stderr == ""
     assert first.daemon_pid() != second.daemon_pid()
-    assert [path.name for path in node.state.iterdir()] == ["node-results-1"]
+    assert [path.name for path in node.state.glob("[!.]*")] == ["node-results-1"]
     assert stats["max_size_bytes"] == 2**30 // 10
     assert examined(second).startswith("ok")
 
@@ -150,14 +150,16 @@ def test_remote_none_keeps_a_nodes_results_to_itself(node):
     one.env["NVCC_GUARD_REMOTE"] = "none"
     share(one, *PTX)
     assert one.counted(*PTX)["hits"] == 1
-    assert list(node.state.iterdir()) == []
+    assert list(node.state.glob("[!.]*")) == []
 
 
 def test_a_cache_that_is_in_the_home_folder_already_is_kept(node):
     head, compute = node("head", exports=True), node("compute")
     head.guard(*PTX, "-arch=sm_35")
     head.guard("daemon", "stop")
-    before = {path: path.read_bytes() for path in node.state.glob("[ib]*/**/*") if path.is_file()}
+    (node.state / "spool").mkdir(exist_ok=True)
+    (node.state / "spool/notes").write_text("the user's")
+    before = {path: path.read_bytes() for path in node.state.glob("[ibs]*/**/*") if path.is_file()}
     assert json.loads(compute.guard("report", ".", "--json").stdout)["repairs"]
     assert compute.counted(*PTX, "-arch=sm_35")["hits"] == 1
     share(compute, *PTX, "-DOTHER")
