@@ -1,6 +1,6 @@
 import pytest
-from machines import cleanup, machine, serve  # noqa: F401
 from nvrtc_jobs import compiler_for
+from sharing import cleanup, machine, serve  # noqa: F401
 from workspace import Workspace, toolkit, toolkits
 
 

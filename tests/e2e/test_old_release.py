@@ -4,8 +4,8 @@ import json
 import os
 
 import pytest
-from machines import PTX
 from servers import Minio, Nginx, Valkey
+from sharing import PTX
 from workspace import GUARD
 
 OLD = os.environ.get("NVCC_GUARD_TEST_OLD_RELEASE")

@@ -3,8 +3,8 @@
 import itertools
 
 import pytest
-from machines import PTX, examined, faults, share
 from servers import PASSWORD, Minio, Nginx, Proxy, Valkey, free_port
+from sharing import PTX, examined, faults, share
 from stand_in_servers import BazelRemote, Busy, Mangling
 
 

@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from machines import PTX, examined, faults, share
 from servers import PASSWORD, TOKEN, Folder, Minio, Nginx, Relay, Valkey, free_port
+from sharing import PTX, examined, faults, share
 from workspace import BIN, gencode, toolkit, wait_until
 
 

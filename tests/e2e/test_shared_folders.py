@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 from hosts import Host
-from machines import PTX, examined, faults, share
 from nvrtc_jobs import compiler_for, job, nvrtc_counts
 from servers import Folder
+from sharing import PTX, examined, faults, share
 from workspace import GUARD, KERNEL, need, own_lines, wait_until
 
 SFTP_SERVER = "/usr/lib/openssh/sftp-server"
