@@ -1,5 +1,6 @@
 import pytest
 from nvrtc_jobs import compiler_for
+from sharing import cleanup, machine, serve  # noqa: F401
 from workspace import Workspace, toolkit, toolkits
 
 
