@@ -21,7 +21,8 @@ FILES = {
     "own_names.c": "int main(void) { return cudaThreadSynchronize(); }\n",
     "moved.c": "#include <nvToolsExt.h>\n",
     "removed.c": "#include <cuda_runtime_api.h>\nint f(void) { return cudaThreadExit(); }\n",
-    "field.c": "#include <cuda_runtime_api.h>\nint f(struct cudaDeviceProp p) { return p.clockRate; }\n",
+    "field.c": "#include <cuda_runtime_api.h>\n"
+    "int f(struct cudaDeviceProp p) { return p.clockRate; }\n",
     "options.c": 'const char *__asan_default_options(void) { return "detect_leaks=0"; }\n' + MAIN,
     "count.c": "#include <stdio.h>\nint main(int n, char **words) {\n"
     '  fprintf(fopen("calls", "a"), "%d %s\\n", n, words[0]);\n  return 3;\n}\n',
@@ -128,7 +129,8 @@ def test_each_way_to_start_a_program_outlasts_a_cleared_environment(machine, cal
         "start.c",
         "#include <fcntl.h>\n#include <stdlib.h>\n#include <unistd.h>\n"
         '#define FLAGS "-arch=sm_20", "-ptx", "a.cu"\n'
-        'int main(int n, char **given) {\n  char *path = given[1], *words[] = {"nvcc", FLAGS, NULL};\n'
+        'int main(int n, char **given) {\n'
+        '  char *path = given[1], *words[] = {"nvcc", FLAGS, NULL};\n'
         f'  clearenv();\n  setenv("PATH", "/usr/bin:/bin", 1);\n  return {call};\n}}\n',
     )
     machine.run("gcc", "-D_GNU_SOURCE", "start.c", "-o", "start")

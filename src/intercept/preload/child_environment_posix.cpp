@@ -86,7 +86,7 @@ void remember_variables(Words environment) {
     return true;
   });
   bool has_secret = false;
-  for (auto entry = environment; *entry != nullptr; ++entry)
+  for (const auto* entry = environment; *entry != nullptr; ++entry)
     has_secret = has_secret || is_secret(*entry);
   auto* place = settings.begin();
   // Without its credentials, the server would only refuse.
@@ -117,7 +117,7 @@ Words write_child_environment(Words given, bool guarded, const char* compiler, v
   const bool lacks_option =
       guarded && (options == nullptr || std::strstr(options, kSanitizerOption.data()) == nullptr);
   ListWriter writer(space, most_entries(given));
-  for (auto entry = given; entry != nullptr && *entry != nullptr; ++entry) {
+  for (const auto* entry = given; entry != nullptr && *entry != nullptr; ++entry) {
     const bool is_replaced = (lacks_option && value_in(*entry, kSanitizer) != nullptr) ||
                              (!guarded && value_in(*entry, kPreload) != nullptr);
     if (!is_replaced) writer.add(*entry);
