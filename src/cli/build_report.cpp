@@ -114,12 +114,12 @@ class ReportMaker {
     count_gpus();
     sort_files();
     for (auto& repair : report_.repairs) {
-      sort_and_thin(repair.places, [&](const BuildReport::Place& place) {
-        return std::tuple(report_.shown(place.file), place.line,
+      sort_and_thin(repair.places, [](const BuildReport::Place& place) {
+        return std::tuple(std::string_view(*place.file), place.line,
                           std::string_view(*place.old_spelling),
                           std::string_view(*place.modern_spelling));
       });
-      sort_and_thin(repair.sources, [&](Text source) { return report_.shown(source); });
+      sort_and_thin(repair.sources, [](Text source) { return std::string_view(*source); });
     }
     std::stable_sort(report_.repairs.begin(), report_.repairs.end(),
                      [](const auto& left, const auto& right) {

@@ -36,13 +36,12 @@ const std::vector<Option>& known_options() {
   return kOptions;
 }
 
-bool is_pipe(const std::string& path) {
-  const auto status = base::status(path);
-  return status && status->type == base::FileType::Other;
-}
-
-bool is_stream(const std::string& word) {
-  return word == "-" || word.starts_with("/dev/std") || word.starts_with("/dev/fd/");
+bool can_be_read_only_once(const Argument& argument) {
+  if (argument.role == Role::Output || argument.role == Role::Dependencies) return false;
+  const auto& word = argument.words.back();
+  const auto status = argument.role == Role::Input ? base::status(word) : std::nullopt;
+  return word == "-" || word.starts_with("/dev/std") || word.starts_with("/dev/fd/") ||
+         (status && status->type == base::FileType::Other);
 }
 
 // As gcc and clang read them: quotes of both kinds group, and a backslash protects what follows.
@@ -157,9 +156,7 @@ std::optional<HostCommand> HostCommand::parse(Strings words) {
   for (std::size_t index = 0; index < command.arguments.size(); ++index) {
     const auto& argument = command.arguments[index];
     const auto& first = argument.words.front();
-    const bool is_written = argument.role == Role::Output || argument.role == Role::Dependencies;
-    if (!is_written && is_stream(argument.words.back())) return std::nullopt;
-    if (argument.role == Role::Input && is_pipe(first)) return std::nullopt;
+    if (can_be_read_only_once(argument)) return std::nullopt;
     if (argument.role == Role::Output) command.output = value_of(argument);
     if (argument.role == Role::Language)
       forced = value_of(argument) == "none" ? "" : value_of(argument);
