@@ -70,8 +70,8 @@ std::optional<std::string> host_compiler_of_nvcc(const Diagnosis& found,
   environment.set("PATH", base::join(path, base::kPathListSeparator));
   const auto named = environment.get("NVCC_CCBIN");
   const auto wanted = base::is_folder(named) ? base::join_path(named, "gcc") : named;
-  auto first = environment.find_program(
-      wanted.empty() ? std::string(toolkit::kDefaultHostCompiler) : wanted);
+  auto first = environment.find_program(wanted.empty() ? std::string(toolkit::kDefaultHostCompiler)
+                                                       : wanted);
   if (!first || !toolkit::is_script(*first)) return first;
   environment.set("LC_ALL", "C");
   const auto answer = base::run_and_capture({{*first, "-v"}, environment}).errors;

@@ -129,7 +129,7 @@ def test_each_way_to_start_a_program_outlasts_a_cleared_environment(machine, cal
         "start.c",
         "#include <fcntl.h>\n#include <stdlib.h>\n#include <unistd.h>\n"
         '#define FLAGS "-arch=sm_20", "-ptx", "a.cu"\n'
-        'int main(int n, char **given) {\n'
+        "int main(int n, char **given) {\n"
         '  char *path = given[1], *words[] = {"nvcc", FLAGS, NULL};\n'
         f'  clearenv();\n  setenv("PATH", "/usr/bin:/bin", 1);\n  return {call};\n}}\n',
     )
