@@ -37,7 +37,7 @@ def test_one_virtual_target_is_clamped_for_each_real_one(each):
     assert "out of range" in each.nvcc(*flags, ok=False).stderr
     done = each.guard(*flags)
     assert done.stderr.splitlines() == own_lines(done)
-    assert sorted(re.findall(r"than (\w+) can hold are lowered", done.stderr)) == ["sm_75", "sm_86"]
+    assert sorted(re.findall(r"than (\w+) can hold; they are lowered", done.stderr)) == ["sm_75", "sm_86"]
 
 
 def test_a_clamp_that_would_spill_is_dropped_for_that_kernel_alone(work):
