@@ -50,6 +50,11 @@ class Benchmark:
         self.ccache = Ccache(options.peers / "ccache", self.nvcc, folder / "ccache")
         self.sccache = Sccache(options.peers / "sccache", self.nvcc, folder / "sccache")
         self.caches: list[Contender] = [self.ccache, self.sccache, self.guard]
+        self.guards = [self.guard]
+        if options.baseline:
+            self.guards.append(Guard(options.baseline, self.nvcc, folder / "baseline"))
+            self.guards[-1].name = "baseline"
+            self.caches.append(self.guards[-1])
         plain = [Contender("nvcc", [self.nvcc]), Contender("nvcc -t2", [self.nvcc, "-t2"])]
         self.everyone = plain + self.caches
         self.facts: list[str] = []
@@ -75,6 +80,9 @@ class Benchmark:
             f"| {work} | {cells} | {ratio:.2f} × {peer} | ≤ {goal} |",
             flush=True,
         )
+        if "baseline" in times:
+            change = times[self.guard.name] / times["baseline"]
+            self.fact(f"{work}, against the baseline", f"{change:.2f} ×", "≤ 1.05")
 
     def fact(self, what: str, measured: object, goal: str) -> None:
         self.facts.append(f"| {what} | {measured} | {goal} |")
@@ -90,7 +98,7 @@ class Benchmark:
     def hit_of(self, name: str, arguments: list[str]) -> None:
         for cache in self.caches * 2:
             cache.compile(arguments)
-        times = in_turns([self.ccache, self.guard], 300, lambda one: one.compile(arguments))
+        times = in_turns([self.ccache, *self.guards], 300, lambda one: one.compile(arguments))
         times |= in_turns([self.sccache], 3, lambda one: one.compile(arguments))
         self.row(f"Hit, {name}", times, "ccache", 0.5)
         command = [*self.guard.command, *arguments]
@@ -161,7 +169,7 @@ class Benchmark:
             cache.forget()
         # A shared core's speed drifts by more than the goal, so turns are short, the two that are
         # compared are neighbours, and neither always goes first.
-        order = [self.guard, *(one for one in self.everyone if one is not self.guard)]
+        order = [*reversed(self.guards), *(one for one in self.everyone if one not in self.guards)]
         objects = [f"file{number}.o" for number in range(self.options.files)]
         for first in range(0, len(objects), FILES_A_TURN):
             for contender in order:
@@ -239,7 +247,7 @@ class Benchmark:
         processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
         names = " | ".join(one.name for one in self.everyone)
         print("; ".join(processor[:1] + versions), end="\n\n")
-        print(f"| Work | {names} | Ratio | Goal |\n{'|---' * 8}|")
+        print(f"| Work | {names} | Ratio | Goal |\n{'|---' * (len(self.everyone) + 3)}|")
         for section in self.options.only or SECTIONS:
             getattr(self, section)()
         print("\n| Measure | nvcc-guard | Goal |\n|---|---|---|", *self.facts, sep="\n")
@@ -254,6 +262,7 @@ def main() -> None:
     parser.add_argument(
         "--peers", type=absolute, required=True, help="the folder of ccache and sccache"
     )
+    parser.add_argument("--baseline", type=absolute, help="another build of nvcc-guard")
     parser.add_argument("--time", default="/usr/bin/time", help="GNU time")
     parser.add_argument("--only", choices=SECTIONS, nargs="+")
     parser.add_argument("--files", type=int, default=100, help="in the project")

@@ -29,7 +29,7 @@ def lowered(nvrtc, program, expression):
 
 
 def launch(image, numbers, texture):
-    """Runs k(int *) on one warp, and returns the numbers as it leaves them. A texture reads them."""
+    """Runs k(int *) on one warp, and returns the numbers that it leaves. A texture reads them."""
     driver = ctypes.CDLL("libcuda.so.1")
 
     def call(name, *arguments):

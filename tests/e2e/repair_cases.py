@@ -1,9 +1,11 @@
 """The files of tests/repairs, which docs/contributing.md describes, and how each is built."""
 
+import os
 import re
 import shlex
 from pathlib import Path
 
+import pytest
 import tomllib
 from workspace import GUARD, ROOT, toolkit
 
@@ -11,6 +13,24 @@ CASES = {
     file.stem: tomllib.loads(file.read_text())
     for file in sorted((ROOT / "tests/repairs").glob("*.toml"))
 }
+
+
+def pytorch_folder(release):
+    """The headers of a release of tests/pytorch.table."""
+    folder = Path(os.environ.get("NVCC_GUARD_TEST_PYTORCH", "none"), release, "torch/include")
+    if not folder.is_dir():
+        pytest.skip(f"the headers of the {release} PyTorch are not installed")
+    return folder
+
+
+def each_case():
+    """PyTorch's headers take long to compile, so ./dev test-pytorch runs those cases."""
+    for name, case in CASES.items():
+        if "pytorch" not in case:
+            yield pytest.param(name, case, id=name)
+        for release in case.get("pytorch", "").split():
+            one = case | {"pytorch": release}
+            yield pytest.param(name, one, id=f"{name}-{release}", marks=pytest.mark.pytorch)
 
 
 def ptx_functions(text):
@@ -39,6 +59,10 @@ class Build:
         self.route = case.get("route", "ptx" if self.file == "a.cu" else "object")
         self.text = case.get("head", "") + "".join(part.get("source", "") for part in parts)
         self.flags = [w for part in (case, *parts) for w in shlex.split(part.get("flags", ""))]
+        if "pytorch" in case:
+            self.route = "g++"
+            self.flags[:0] = ["-std=c++20", "-ffunction-sections", "-Wno-deprecated-declarations"]
+            self.flags.append(f"-I{pytorch_folder(case['pytorch'])}")
 
     def run(self, guarded, **options):
         work = self.workspace
@@ -47,8 +71,8 @@ class Build:
         words = [*phase, self.file, *self.flags, "-o", "out"]
         if self.route == "gcc-link":
             words.append(f"-L{Path(work.real_nvcc).resolve().parents[1]}/lib64")
-        if self.route.startswith("gcc"):
-            return work.run(*[GUARD, "run"] * guarded, "gcc", *words, **options)
+        if self.route.startswith(("gcc", "g++")):
+            return work.run(*[GUARD, "run"] * guarded, self.route[:3], *words, **options)
         if self.route == "object":
             words += ["-Xcompiler", "-ffunction-sections"]
         return (work.guard if guarded else work.nvcc)(*words, **options)

@@ -1,4 +1,4 @@
-"""Repairs fire whatever form diagnostics and commands take, and failures are told in the user's terms."""
+"""Repairs fire whatever form diagnostics and commands take, and a failure is told plainly."""
 
 import json
 import re
@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from workspace import KERNEL, MAIN, need, own_lines
 
-OLD = "#include <cuda_runtime.h>\nint f(cudaDeviceProp p) {\n  cudaThreadExit();\n  return p.clockRate;\n}\n"
+OLD = "#include <cuda_runtime.h>\n"
+OLD += "int f(cudaDeviceProp p) {\n  cudaThreadExit();\n  return p.clockRate;\n}\n"
 FRENCH = {"LC_ALL": "C.UTF-8", "LANGUAGE": "fr"}
 
 
@@ -111,7 +112,8 @@ def test_the_log_has_each_decision(work):
     work.write("a.cu", OLD)
     work.guard("-ptx", "a.cu", ok=False, NVCC_GUARD_LOG="logs/one", NVCC_GUARD_SKIP="renamed")
     for line in (
-        "diagnostic: tool=edg severity=error kind=undeclared subject=clockRate scope=cudaDeviceProp at=a.cu:4",
+        "diagnostic: tool=edg severity=error kind=undeclared subject=clockRate "
+        "scope=cudaDeviceProp at=a.cu:4",
         "repair: matched removed-fields",
         "repair: refused renamed subject=cudaThreadExit: the skip setting names it",
         "command the argument a.cu",

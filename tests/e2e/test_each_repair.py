@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from repair_cases import CASES, Build
+from repair_cases import CASES, Build, each_case
 from workspace import ROOT, own_lines, records
 
-each_repair = pytest.mark.parametrize("name", CASES)
+each_repair = pytest.mark.parametrize(("name", "case"), list(each_case()))
 
 
 def run_with_log(build, **options):
@@ -25,8 +25,7 @@ def test_every_repair_has_its_three_tests():
 
 
 @each_repair
-def test_fires(bare, name):
-    case = CASES[name]
+def test_fires(bare, name, case):
     build = Build(bare, case, case["fires"])
     build.run(False, ok=case.get("plain_builds", False))
     done, _, findings = run_with_log(build)
@@ -35,8 +34,8 @@ def test_fires(bare, name):
 
 
 @each_repair
-def test_near_miss(bare, name):
-    build = Build(bare, CASES[name], CASES[name]["near_miss"])
+def test_near_miss(bare, name, case):
+    build = Build(bare, case, case["near_miss"])
     plain = build.run(False, ok=None)
     done, matched, _ = run_with_log(build, ok=plain.returncode == 0)
     assert matched == []
@@ -46,8 +45,7 @@ def test_near_miss(bare, name):
 
 
 @each_repair
-def test_bystander(bare, name):
-    case = CASES[name]
+def test_bystander(bare, name, case):
     alone = Build(bare, case, case["bystander"])
     alone.run(False)
     wanted = alone.functions()

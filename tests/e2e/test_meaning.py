@@ -1,4 +1,4 @@
-"""A repair changes nothing of the program's own: its calls, macros, text, errors and other files."""
+"""A repair changes nothing of the program's own: its calls, macros, text, errors and files."""
 
 from pathlib import Path
 
@@ -8,7 +8,8 @@ from workspace import MAIN, need, own_lines
 RUNTIME = "#include <cuda_runtime.h>\n"
 OLD = "void old_wait() { cudaThreadSynchronize(); }\n"
 PREFETCH = "void prefetch(void *p) { cudaMemPrefetchAsync(p, 4, 0, 0); }\n"
-IMAGE = "struct DeviceImage { static int blit(int, int, int, int, int, bool flip = false) { return flip; } };\n"
+IMAGE = "struct DeviceImage { "
+IMAGE += "static int blit(int, int, int, int, int, bool flip = false) { return flip; } };\n"
 
 
 @pytest.fixture
@@ -77,8 +78,10 @@ struct Twice : thrust::unary_function<int, int> {};
     [("gcc", "a.c"), ("g++", "a.cpp"), ("clang", "a.c"), ("clang++", "a.cpp"), ("nvcc", "a.cu")],
 )
 def test_own_names_on_the_blamed_line_are_told_apart(host, compiler, name):
-    line = "int f(struct Own *o, struct cudaDeviceProp *p, int i) { o[i - -i].clockRate = p->clockRate; "
-    line += "{ int cudaThreadExit = o->clockRate; i = cudaThreadExit; } return i + cudaThreadExit(); }\n"
+    line = "int f(struct Own *o, struct cudaDeviceProp *p, int i) { "
+    line += "o[i - -i].clockRate = p->clockRate; "
+    line += "{ int cudaThreadExit = o->clockRate; i = cudaThreadExit; } "
+    line += "return i + cudaThreadExit(); }\n"
     host.write(name, RUNTIME + "struct Own { int clockRate; };\n" + line)
     host.guard(
         "run", host.real_nvcc if compiler == "nvcc" else need(compiler), host.include, "-c", name

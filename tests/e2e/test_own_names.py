@@ -1,4 +1,4 @@
-"""A modern program whose own names are ones that repairs know keeps its instructions beside a repair.
+"""A modern program that uses names which repairs know keeps its instructions beside a repair.
 
 NVCC_GUARD_TEST_SEED reseeds it, and NVCC_GUARD_TEST_PROGRAMS sets the number of programs.
 """
@@ -33,7 +33,7 @@ PIECES = [
     " { return b; } }; }\nENTRY use@(int *p) { *p = GLOBAL::NAME1::NAME2(1, 2, 3, 4, 5, true); }",
     "#ifndef GLOBAL\n#define GLOBAL(x) ((x) * 9)\n#endif\nENTRY use@(int *p) { *p = GLOBAL(*p); }",
 ]
-TRIGGERS = [name for name, case in CASES.items() if not case.get("alone")]
+TRIGGERS = [name for name, case in CASES.items() if not case.keys() & {"alone", "pytorch"}]
 
 
 def names_known_to(record):

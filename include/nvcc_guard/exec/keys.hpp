@@ -2,6 +2,7 @@
 #pragma once
 
 #include "nvcc_guard/base/digest.hpp"
+#include "nvcc_guard/cmdline/invocation.hpp"
 #include "nvcc_guard/config/settings.hpp"
 #include "nvcc_guard/exec/cache_session.hpp"
 #include "nvcc_guard/toolkit/machine.hpp"

@@ -14,8 +14,9 @@ constexpr std::string_view kCompilerVariable = "_NVCC_GUARD_COMPILER";
 // Without it, a program built with AddressSanitizer refuses to start behind any preloaded library.
 constexpr std::string_view kSanitizerOption = "verify_asan_link_order=0";
 
-// A name proves nothing: a project may build its own count-cc. Each driver reads one of these.
-constexpr std::array<std::string_view, 2> kHostCompilerMarks{"COLLECT_GCC_OPTIONS",
+// A name proves nothing: a project may build its own count-cc. Each driver holds one of these.
+// A string that is only copied would not do, since an optimiser may store it in pieces.
+constexpr std::array<std::string_view, 2> kHostCompilerMarks{"%(cc1_options)",
                                                              "CCC_OVERRIDE_OPTIONS"};
 constexpr std::array<std::string_view, 1> kNvccMarks{"nvcc.profile"};
 
