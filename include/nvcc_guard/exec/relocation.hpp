@@ -5,6 +5,7 @@
 #pragma once
 
 #include "nvcc_guard/cache/roots.hpp"
+#include "nvcc_guard/cmdline/invocation.hpp"
 #include "nvcc_guard/config/settings.hpp"
 #include "nvcc_guard/plan/plan.hpp"
 #include "nvcc_guard/plan/preprocessed.hpp"
@@ -19,7 +20,8 @@ cache::Roots roots_of(const cmdline::Invocation& invocation, const toolkit::Tool
                       const config::Settings& settings, const base::Environment& environment);
 
 // For a command of gcc or clang that the build runs itself.
-cache::Roots roots_of_host_command(const Strings& words, const config::Settings& settings, const base::Environment& environment);
+cache::Roots roots_of_host_command(const Strings& words, const config::Settings& settings,
+                                   const base::Environment& environment);
 // The options that make gcc or clang show each root by its stand-in.
 Strings mapping_flags(const cache::Roots& roots);
 // The programs that PATH decides on.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "nvcc_guard/cache/roots.hpp"
-#include "nvcc_guard/cache/snapshot.hpp"
+#include "nvcc_guard/cache/take_snapshot.hpp"
 #include "nvcc_guard/plan/plan.hpp"
 #include "nvcc_guard/toolkit/host_compiler.hpp"
 
