@@ -1,5 +1,6 @@
 #include "json_output.hpp"
 #include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/cache/layout.hpp"
 #include "nvcc_guard/cli/subcommands.hpp"
 #include "page.hpp"
 
