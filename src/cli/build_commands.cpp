@@ -7,16 +7,13 @@
 #include "nvcc_guard/exec/announcer.hpp"
 #include "nvcc_guard/intercept/build_variables.hpp"
 #include "nvcc_guard/intercept/shadow.hpp"
-#include "nvcc_guard/targets/torch_targets.hpp"
+#include "nvcc_guard/pytorch/extension_build.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
+#include "nvcc_guard/toolkit/machine.hpp"
 #include "run_summary.hpp"
 
 namespace nvcc_guard::cli {
 namespace {
-
-std::string nvcc_under(const std::string& root) {
-  return base::join_path(root, "bin/" + base::program_name("nvcc"));
-}
 
 class SetUp {
  public:
@@ -26,8 +23,12 @@ class SetUp {
         layout_{settings_.dir} {}
 
   intercept::Variables variables(bool preloads) const {
+    return variables(preloads, settings_.nvcc);
+  }
+
+  intercept::Variables variables(bool preloads, const std::string& nvcc) const {
     auto variables = intercept::build_variables(
-        {settings_.nvcc, layout_.toolkits(), layout_.probes(), preloads}, environment_);
+        {nvcc, layout_.toolkits(), layout_.probes(), preloads}, environment_);
     variables.emplace(variables.begin() + 1, "NVCC_GUARD_DIR", base::native_path(settings_.dir));
     return variables;
   }
@@ -38,9 +39,11 @@ class SetUp {
     environment.set(exec::kRunVariable,
                     journal ? base::join_path(base::current_folder(), journal->path()) : "");
     environment.set("NVCC_GUARD_DIR", settings_.dir);
+    pytorch::ExtensionBuild extension(command, settings_);
+    if (!extension.prepare(environment)) return 1;
     if (has_toolkit()) {
-      for (const auto& [name, value] : variables(!base::kIsWindows)) environment.set(name, value);
-      if (!mend_torch_variable(environment)) return 1;
+      for (const auto& [name, value] : variables(!base::kIsWindows, extension.nvcc()))
+        environment.set(name, value);
     }
     toolkit::pass_machine_on(settings_.gpus
                                  ? toolkit::Machine{}
@@ -55,14 +58,23 @@ class SetUp {
     if (!base::kIsWindows) intercept::add_interception(environment, *program);
     const auto status = base::run_in_foreground({command, environment});
     if (journal) {
-      const auto summary = summary_of_run(exec::findings_of_run(journal->path()));
+      const bool failed = status.code != 0;
+      const auto advice = extension.conclusion(failed, environment);
+      const auto summary = summary_of_run(findings_to_show(journal->path(), failed)) + advice;
       base::remove_tree(journal->path());
-      if (!settings_.quiet) base::print(base::Stream::Errors, summary);
+      base::print(base::Stream::Errors, summary);
     }
     base::end_as(status);
   }
 
  private:
+  // A command that succeeds has got over any compile that failed.
+  policy::Findings findings_to_show(const std::string& journal, bool failed) const {
+    auto findings = settings_.quiet ? policy::Findings{} : exec::findings_of_run(journal);
+    if (failed) base::append(findings, exec::explanations_of_run(journal));
+    return findings;
+  }
+
   // The summary is not worth a failed build.
   std::unique_ptr<base::TemporaryFolder> make_journal() const {
     try {
@@ -77,23 +89,6 @@ class SetUp {
     if (!settings_.nvcc.empty()) return true;
     const auto installed = toolkit::installed(environment_);
     return !installed.empty() && toolkit::recall(installed.front(), environment_, layout_.probes());
-  }
-
-  // Returns whether the build may go on.
-  bool mend_torch_variable(base::Environment& environment) const {
-    constexpr std::string_view kName = "TORCH_CUDA_ARCH_LIST";
-    const auto given = environment.get(kName);
-    if (given.empty() || settings_.disable) return true;
-    const auto in_home = nvcc_under(environment.get("CUDA_HOME"));
-    const auto nvcc = toolkit::locate({base::is_program(in_home) ? in_home : "", settings_.nvcc},
-                                      {}, environment_);
-    const auto toolkit = toolkit::recall(nvcc, environment_, layout_.probes());
-    auto [list, findings] =
-        toolkit ? targets::repair_torch_targets(given, *toolkit) : targets::TorchTargets{given};
-    if (settings_.policy.strict) policy::make_losses_errors(findings);
-    exec::Announcer(settings_, environment, std::string(kName)).announce(findings);
-    environment.set(kName, list);
-    return !policy::has_error(findings);
   }
 
   const base::Environment& environment_;

@@ -8,29 +8,41 @@
 #include "page.hpp"
 
 namespace nvcc_guard::cli {
+namespace {
+
+// In the order in which they are shown, so that the advice is the last thing on the screen.
+enum class Label { Repaired, Warning, Lost, Failed, Error };
+constexpr std::array<std::string_view, 5> kLabels{"repaired", "warning", "lost", "failed", "error"};
+
+Label label_of(const policy::Finding& finding) {
+  if (finding.id == policy::kRepairFailed) return Label::Failed;
+  if (finding.severity == policy::Severity::Note) return Label::Repaired;
+  if (finding.severity == policy::Severity::Error) return Label::Error;
+  return finding.loss ? Label::Lost : Label::Warning;
+}
+
+}  // namespace
 
 std::string summary_of_run(const policy::Findings& findings) {
-  constexpr std::size_t kMostRepairs = 12;
-  // In the order in which they are shown.
-  constexpr std::array<std::string_view, 4> kLabels{"repaired", "warning", "lost", "error"};
-  std::map<std::pair<std::size_t, std::string>, std::set<std::string>> groups;
+  constexpr std::size_t kMostNotes = 12;
+  std::map<std::pair<Label, std::string>, std::set<std::string>> groups;
   for (const auto& finding : findings) {
-    std::size_t label = finding.loss ? 2 : 1;
-    if (finding.severity != policy::Severity::Warning)
-      label = finding.severity == policy::Severity::Note ? 0 : 3;
-    if (finding.id != "other-toolkit")
-      groups[{label, policy::short_message(finding)}].insert(finding.source);
+    const auto label = label_of(finding);
+    const auto message = label == Label::Error ? finding.message : policy::short_message(finding);
+    if (finding.id != "other-toolkit") groups[{label, message}].insert(finding.source);
   }
   if (groups.empty()) return "";
   std::string text = "nvcc-guard: note: in this run (\"nvcc-guard report\" has the details):\n";
-  std::size_t repairs = 0;
+  std::map<Label, std::size_t> notes;
   for (const auto& [what, sources] : groups) {
-    if (what.first == 0 && ++repairs == kMostRepairs + 1) text += "  repaired: and more\n";
-    if (what.first == 0 && repairs > kMostRepairs) continue;
+    const auto label = kLabels.at(static_cast<std::size_t>(what.first));
+    const bool is_note = what.first == Label::Repaired || what.first == Label::Failed;
+    if (is_note && ++notes[what.first] == kMostNotes + 1)
+      text += base::format("  {}: and more\n", label);
+    if (notes[what.first] > kMostNotes) continue;
     const auto where = sources.size() == 1 ? std::string(base::file_name(*sources.begin()))
                                            : counted(sources.size(), "file");
-    text += base::format("  {}: {} ({})\n", kLabels.at(what.first), printable(what.second),
-                         printable(where));
+    text += base::format("  {}: {} ({})\n", label, printable(what.second), printable(where));
   }
   return text;
 }

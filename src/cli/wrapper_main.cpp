@@ -7,6 +7,7 @@
 #include "nvcc_guard/frontend/host/host_compiler.hpp"
 #include "nvcc_guard/frontend/nvcc/compile.hpp"
 #include "nvcc_guard/intercept/shadow.hpp"
+#include "nvcc_guard/pytorch/extension_build.hpp"
 
 namespace nvcc_guard::cli {
 namespace {
@@ -35,6 +36,7 @@ int run(const std::string& name, Strings arguments) {
   } else if (const auto* subcommand = find_subcommand(arguments.front())) {
     return run_subcommand(*subcommand, {{arguments.begin() + 1, arguments.end()}, environment});
   }
+  pytorch::note_nvcc_call(arguments, environment);
   return frontend::compile(arguments, settings_for(arguments, environment), environment);
 }
 

@@ -6,6 +6,24 @@
 #include "nvcc_guard/base/table.hpp"
 
 namespace nvcc_guard::exec {
+namespace {
+
+// Of the files in a run's folder.
+constexpr std::string_view kFindingPrefix = "finding-";
+constexpr std::string_view kExplanationPrefix = "explanation-";
+
+policy::Findings findings_left(const std::string& folder, std::string_view prefix) {
+  policy::Findings findings;
+  for (const auto& name : base::list_folder(folder)) {
+    if (!name.starts_with(prefix)) continue;
+    if (auto finding =
+            base::decode<policy::Finding>(base::read_required_file(base::join_path(folder, name))))
+      findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+}  // namespace
 
 Announcer::Announcer(const config::Settings& settings, const base::Environment& environment,
                      std::string subject, std::string output)
@@ -56,12 +74,14 @@ bool Announcer::is_news(const policy::Finding& finding) const {
   return true;
 }
 
-void Announcer::leave_for_summary(policy::Finding finding) const {
+void Announcer::leave_for_summary(policy::Finding finding, bool explains_errors) const {
   finding.source =
       base::join_path(entry_.folder, finding.source.empty() ? subject_ : finding.source);
   finding.places.clear();
   const auto bytes = base::encode(finding);
-  base::create_new_file(base::join_path(run_folder_, base::digest_of(bytes).hex()), bytes);
+  const auto name = std::string(explains_errors ? kExplanationPrefix : kFindingPrefix) +
+                    base::digest_of(bytes).hex();
+  base::create_new_file(base::join_path(run_folder_, name), bytes);
 }
 
 bool Announcer::is_to_print(const policy::Finding& finding, bool explains_errors) const {
@@ -82,7 +102,7 @@ void Announcer::announce(const policy::Findings& findings, bool after_errors) {
     const bool explains =
         after_errors && !finding.loss &&
         (finding.severity == policy::Severity::Error || finding.id == policy::kRepairFailed);
-    if (!run_folder_.empty() && !explains) leave_for_summary(finding);
+    if (!run_folder_.empty()) leave_for_summary(finding, explains);
     if (said || !is_to_print(finding, explains)) continue;
     base::print(base::Stream::Errors,
                 base::format("nvcc-guard: {}: {}{}{}\n", policy::name_of(finding.severity),
@@ -91,13 +111,11 @@ void Announcer::announce(const policy::Findings& findings, bool after_errors) {
 }
 
 policy::Findings findings_of_run(const std::string& folder) {
-  policy::Findings findings;
-  for (const auto& name : base::list_folder(folder)) {
-    if (auto finding =
-            base::decode<policy::Finding>(base::read_required_file(base::join_path(folder, name))))
-      findings.push_back(std::move(*finding));
-  }
-  return findings;
+  return findings_left(folder, kFindingPrefix);
+}
+
+policy::Findings explanations_of_run(const std::string& folder) {
+  return findings_left(folder, kExplanationPrefix);
 }
 
 }  // namespace nvcc_guard::exec

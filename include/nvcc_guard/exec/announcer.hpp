@@ -24,7 +24,7 @@ class Announcer {
   void identify_build();
   bool is_to_print(const policy::Finding& finding, bool explains_errors) const;
   bool is_news(const policy::Finding& finding) const;
-  void leave_for_summary(policy::Finding finding) const;
+  void leave_for_summary(policy::Finding finding, bool explains_errors) const;
 
   cache::Layout layout_;
   std::string subject_;
@@ -36,5 +36,7 @@ class Announcer {
 
 // What the wrappers under one `run` have left in its folder.
 policy::Findings findings_of_run(const std::string& folder);
+// And apart from those, what they said after a tool's errors: what was tried, and the advice.
+policy::Findings explanations_of_run(const std::string& folder);
 
 }  // namespace nvcc_guard::exec

@@ -13,4 +13,20 @@ struct TorchTargets {
 // Entries that PyTorch knows are left for the target policy, which keeps their meaning.
 TorchTargets repair_torch_targets(const std::string& list, const toolkit::Toolkit& toolkit);
 
+struct FittedTargets {
+  // The entries that PyTorch refuses.
+  Strings unknown{};
+  // Empty if one of those has no equal.
+  std::string list{};
+  policy::Findings losses{};
+};
+
+// The same, for a PyTorch whose entries are `known`.
+FittedTargets fit_torch_targets(const std::string& list, const toolkit::Toolkit& toolkit,
+                                const Strings& known);
+
+// The list for these GPUs. With none, the shortest that runs on all that toolkit and PyTorch serve.
+std::string torch_targets_for(const std::vector<arch::Capability>& gpus,
+                              const toolkit::Toolkit& toolkit, const Strings& known);
+
 }  // namespace nvcc_guard::targets
