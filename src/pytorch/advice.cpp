@@ -78,8 +78,8 @@ void Advice::add_lost_modules(const Project& project, arch::Version torch) {
 }
 
 void Advice::add_isolation(const Mention& import, const std::string& option) {
-  say("note", base::format("{}: an isolated build does not see the installed PyTorch, and fails "
-                           "here with \"No module named 'torch'\"",
+  say("note", base::format("{}: if the error above is \"No module named 'torch'\", the build was "
+                           "isolated from the installed packages",
                            import.place()));
   command_.push_back(option);
   has_command_ = true;

@@ -26,6 +26,14 @@ bool is_foreseeable(const Project& project, const PythonCommand& command) {
          (command.no_isolation.empty() || !project.requires_torch);
 }
 
+// `no_isolation` is empty unless the build may have been isolated, and never reached nvcc.
+void explain_imports(const Installation& torch, const Project& project,
+                     const std::string& no_isolation, Advice& advice) {
+  advice.add_lost_modules(project, torch.version);
+  if (!no_isolation.empty() && !project.requires_torch && !project.imports.empty())
+    advice.add_isolation(project.imports.front(), no_isolation);
+}
+
 struct Verdict {
   std::vector<Refusal> of_tools{};
   std::optional<Refusal> of_targets{};
@@ -81,18 +89,12 @@ class ExtensionBuild::State {
     if (!torch || torch->is_rocm) return "";
 
     Advice advice(words_);
-    if (failed) advice.add_lost_modules(project, torch->version);
-    const bool lacks_torch = failed && !calls.any && !command->no_isolation.empty() &&
-                             !project.requires_torch && !project.imports.empty();
-    if (lacks_torch) advice.add_isolation(project.imports.front(), command->no_isolation);
+    if (failed) explain_imports(*torch, project, calls.any ? "" : command->no_isolation, advice);
     if (skips && torch->cuda && project.gpu_test) advice.add_gpu_test(*project.gpu_test, failed);
-    if (!failed) return advice.text();
-    if (calls.stopped) {
-      if (is_foreseeable(calls.stopped->project, *command))
-        explain(*torch, *calls.stopped, environment, advice);
-    } else if (!calls.any && is_foreseeable(project, *command)) {
+    if (failed && calls.stopped && is_foreseeable(calls.stopped->project, *command))
+      explain(*torch, *calls.stopped, environment, advice);
+    if (failed && !calls.any && is_foreseeable(project, *command))
       explain_unseen(*torch, project, environment, advice);
-    }
     return advice.text();
   }
 

@@ -75,16 +75,15 @@ class ProjectReader {
       const auto imported = files_[next];
       read(imported, base::read_file(imported, kMostBytes).value_or(""));
     }
-    const bool has_extension = mentions({"CUDAExtension("});
     project_.builds_cuda = mentions({"cpp_extension"}) &&
-                           (has_extension || mentions({".cu'", ".cu\"", "cuda_sources"}));
-    project_.is_checked = has_extension && mentions({"BuildExtension"});
+                           (has_extension_ || mentions({".cu'", ".cu\"", "cuda_sources"}));
+    project_.is_checked = has_extension_ && mentions({"BuildExtension"});
     project_.has_own_way =
         mentions({"cmake", "CMake", "_check_cuda_version", "_get_cuda_arch_flags",
                   "CUDA_HOME =", "CUDA_HOME'] =", "CUDA_HOME\"] ="});
     project_.names_targets = mentions({"-gencode", "-arch", "--generate-code", "--gpu-arch"});
     project_.mentions_list = mentions({kListVariable});
-    if (!has_extension) project_.gpu_test.reset();
+    if (!has_extension_) project_.gpu_test.reset();
     if (project_.gpu_test) project_.gpu_test->text = forcing_variable(code_);
     return project_;
   }
@@ -102,7 +101,9 @@ class ProjectReader {
       if (auto own = own_list_at(lines, index, file)) project_.own_lists.push_back(std::move(*own));
       if (file == files_.front() && !project_.gpu_test && is_gpu_test(lines, index))
         project_.gpu_test = Mention{file, line.number, ""};
-      for (const auto& name : imported_modules(line.text)) {
+      const auto modules = imported_modules(line.text);
+      if (modules.empty() && base::contains_word(line.text, "CUDAExtension")) has_extension_ = true;
+      for (const auto& name : modules) {
         if (base::leading_word(name) != "torch") {
           follow(name, file);
         } else if (!line.indented) {
@@ -125,6 +126,8 @@ class ProjectReader {
   std::string root_;
   Strings files_;
   std::string code_;
+  // CUDAExtension is used, and not just imported.
+  bool has_extension_ = false;
   Project project_;
 };
 

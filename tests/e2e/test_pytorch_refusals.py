@@ -11,7 +11,7 @@ from workspace import GUARD, Workspace, toolkit
 
 LIST = "TORCH_CUDA_ARCH_LIST"
 HEAD = "import os, torch\nfrom torch.utils.cpp_extension import BuildExtension, CUDAExtension\n"
-BUILD = 'BuildExtension(CUDAExtension("a", ["a.cu"]))\n'
+BUILD = 'extension = CUDAExtension; BuildExtension(extension("a", ["a.cu"]))\n'
 SETUP = ["python", "setup.py", "install"]
 PIP = ["pip", "install", "--no-build-isolation"]
 # As pip does, it builds in the project's folder or in a copy, and has the last word.

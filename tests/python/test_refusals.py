@@ -27,27 +27,23 @@ def project(work):
     return work
 
 
-def images(project):
-    (library,) = project.path.glob("kernel*.so")
-    return set(re.findall(r"sm_(\d+)", project.run("cuobjdump", "-lelf", library).stdout))
+def targets(done):
+    return set(re.findall(r"code=sm_(\d+)", done.stdout))
 
 
 def test_no_gpu(project):
     assert "IndexError" in project.run(*BUILD, ok=False).stderr
-    project.guard("run", *BUILD)
-    assert images(project) >= {"75", "80", "90", "100", "120"}
+    assert targets(project.guard("run", *BUILD)) >= {"75", "80", "90", "100", "120"}
 
 
 def test_the_table_of_compilers(project):
     project.env |= {LIST: "9.0", "CXX": project.write("future-g++", FUTURE_GCC, 0o755)}
     assert "maximum required version" in project.run(*BUILD, ok=False).stderr
-    project.guard("run", *BUILD)
-    assert images(project) == {"90"}
+    assert targets(project.guard("run", *BUILD)) == {"90"}
 
 
 def test_a_list_that_setup_py_sets(project):
     project.write("setup.py", f"import os\nos.environ['{LIST}'] = '3.0;sm_86'\n{SETUP}")
     said = project.guard("run", *BUILD, ok=False).stderr
     assert "Unknown CUDA arch (3.0)" in said
-    project.run("sh", "-c", said.splitlines()[-1])
-    assert images(project) == {"86"}
+    assert targets(project.run("sh", "-c", said.splitlines()[-1])) == {"35", "86"}
