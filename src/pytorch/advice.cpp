@@ -85,17 +85,16 @@ void Advice::add_isolation(const Mention& import, const std::string& option) {
   has_command_ = true;
 }
 
-void Advice::add_gpu_test(const Mention& test, bool failed) {
+void Advice::add_gpu_test(const Mention& test) {
   const auto cause = base::format(
       "{}: no CUDA code was built, since no GPU is visible and torch.cuda.is_available() is false",
       test.place());
-  const auto* severity = failed ? "error" : "warning";
   if (test.text.empty()) {
-    say(severity, cause + "; build where a GPU is visible, or put True in place of that call");
+    say("warning", cause + "; build where a GPU is visible, or put True in place of that call");
     needs_more_ = true;
     return;
   }
-  say(severity, base::format("{}; {}=1 builds it anyway", cause, test.text));
+  say("warning", base::format("{}; {}=1 builds it anyway", cause, test.text));
   assignments_.push_back(shell_assignment(test.text, "1"));
   has_command_ = true;
 }

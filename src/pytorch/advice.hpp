@@ -16,7 +16,7 @@ class Advice {
   void add_edit(const Refusal& refusal, const Project& project, const std::string& list);
   void add_lost_modules(const Project& project, arch::Version torch);
   void add_isolation(const Mention& import, const std::string& option);
-  void add_gpu_test(const Mention& test, bool failed);
+  void add_gpu_test(const Mention& test);
 
   // The causes, and then one command that removes them all, if there is one.
   std::string text() const;

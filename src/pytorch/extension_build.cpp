@@ -90,7 +90,7 @@ class ExtensionBuild::State {
 
     Advice advice(words_);
     if (failed) explain_imports(*torch, project, calls.any ? "" : command->no_isolation, advice);
-    if (skips && torch->cuda && project.gpu_test) advice.add_gpu_test(*project.gpu_test, failed);
+    if (skips && torch->cuda && project.gpu_test) advice.add_gpu_test(*project.gpu_test);
     if (failed && calls.stopped && is_foreseeable(calls.stopped->project, *command))
       explain(*torch, *calls.stopped, environment, advice);
     if (failed && !calls.any && is_foreseeable(project, *command))

@@ -43,7 +43,8 @@ std::string without_comments(std::string_view source) {
 std::vector<Line> code_lines(std::string_view source) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (source.starts_with(kByteOrderMark)) source.remove_prefix(kByteOrderMark.size());
-  const auto code = without_comments(source);
+  const auto code =
+      without_comments(base::replace_all(base::replace_all(source, "\r\n", "\n"), "\r", "\n"));
   std::vector<Line> lines;
   std::string_view rest = code;
   for (std::int64_t number = 1; !rest.empty(); ++number) {

@@ -136,6 +136,7 @@ def test_the_later_name_of_a_gpu_is_kept_with_an_earlier_toolkit(torch, command)
     "default",
     [
         f"\ufeffimport os\r\nos.environ.setdefault('{LIST}', '3.0;7.5')  # Kepler's\r\n",
+        f"# Saved on an old Mac\rimport os\ros.environ.setdefault('{LIST}', '3.0;7.5')\r",
         f'import os\nif not os.getenv("{LIST}"):\n\tos.environ["{LIST}"]="3.0 7.5"\n',
     ],
 )
