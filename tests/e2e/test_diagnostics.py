@@ -105,7 +105,8 @@ def test_advice_is_given_once_in_a_build(work):
     for name in ("a.cu", "b.cpp"):
         work.write(name, "void f() { cusparseScsrgemm(); cusparseDcsrgemm(); }\n")
     done = work.guard("run", "sh", "-c", "nvcc -c b.cpp; nvcc -c a.cu", ok=False)
-    assert done.stderr.count("cusparseSpGEMM") == 1
+    during, _, summary = done.stderr.partition("in this run")
+    assert during.count("cusparseSpGEMM") == summary.count("cusparseSpGEMM") == 1
 
 
 def test_the_log_has_each_decision(work):
