@@ -22,7 +22,6 @@ def build(work, *more, folder=".", file="a.cpp"):
     toolkit = Path(work.real_nvcc).resolve().parents[1]
     words = f"-I{work.path}/first -I{work.path}/last -I{toolkit}/include {' '.join(more)}"
     work.guard("stats", "--zero")
-    work.settle()
     work.run(GUARD, "run", "sh", "-c", f"cd {folder} && gcc {words} -c $PWD/{file} -o a.o")
     steps = json.loads(work.guard("stats", "--json").stdout)["steps"]
     counts = [(one["hits"], one["misses"]) for one in steps if one["step"] == "host-file"]

@@ -6,13 +6,15 @@
 namespace nvcc_guard::repairs {
 namespace {
 
-// Those of -I that lead somewhere from `project`, and nowhere from here.
+// Where those of -I lead from `project`. One may also lead somewhere from here, as to the folder of
+// the objects, and that keeps its rank.
 Strings relative_folders(const Strings& arguments, const std::string& project) {
   Strings folders;
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {
     if (!word->starts_with("-I")) continue;
     const auto given = *word == "-I" && word + 1 != arguments.end() ? *(word + 1) : word->substr(2);
-    if (base::is_absolute(given) || base::is_folder(given)) continue;
+    if (base::is_absolute(given)) continue;
+    if (base::is_folder(given)) base::add_unique(folders, given);
     const auto folder = base::real_path(base::join_path(project, given));
     if (folder && base::is_folder(*folder)) base::add_unique(folders, *folder);
   }
