@@ -8,7 +8,11 @@ constexpr std::string_view kTokenFolder = "/.nvcc-guard/";
 // Not in the middle of a longer path. A flag such as -I, or a colour code, may come before it.
 bool begins_path(std::string_view text, std::size_t at) {
   const auto word = text.substr(0, at).find_last_of(" \t\n\"'`=:;,(<[") + 1;
-  return text.substr(word, at - word).find_first_of("/.") == kNotFound;
+  const auto before = text.substr(word, at - word);
+  // setuptools names an object by its source's whole path, below a folder of its own.
+  const auto folder = before.substr(before.rfind('/') + 1);
+  return before.find_first_of("/.") == kNotFound || folder.starts_with("temp.") ||
+         folder.ends_with("build-temp");
 }
 
 bool ends_name(std::string_view text, std::size_t at) {

@@ -92,6 +92,12 @@ std::optional<Diagnostic> parse_edg(std::string_view line) {
   auto found = parse_bracketed(line, Tool::Edg);
   if (!found) return std::nullopt;
   auto& option = found->option;
+  // Only clang-cl gives a column and no code, and its words are clang's.
+  if (found->column > 0 && option.empty()) {
+    found->tool = Tool::Gnu;
+    take_warning_name(*found);
+    return found;
+  }
   // Only what may also be a warning has -D after its number.
   found->promoted = found->severity == Severity::Error && option.ends_with("-D");
   option = option.starts_with('#') ? option.substr(1, option.find('-') - 1) : "";

@@ -15,7 +15,8 @@ constexpr std::array<std::string_view, 4> kStandardFolders{"/c++/", "/bits/", "/
                                                            "/Windows Kits/"};
 
 // conda puts them beside other libraries' headers.
-constexpr std::array<std::string_view, 7> kPytorchParts{"ATen", "c10", "torch", "caffe2", "pybind11", "TH", "THC"};
+constexpr std::array<std::string_view, 7> kPytorchParts{"ATen",     "c10", "torch", "caffe2",
+                                                        "pybind11", "TH",  "THC"};
 
 bool is_inside_any(std::string_view path, const Strings& folders) {
   return base::any_of(folders, [&](const auto& folder) { return base::is_inside(path, folder); });
@@ -44,8 +45,13 @@ Source::Source(std::string text, Folders folders)
   // gcc names system headers by their real paths, where those are shorter.
   for (const auto& folder : Strings(folders_.toolkit))
     base::add_unique(folders_.toolkit, base::real_path(folder).value_or(folder));
-  for (const auto& folder : folders_.pytorch.empty() ? Strings{} : Strings{folders_.pytorch, base::real_path(folders_.pytorch).value_or(folders_.pytorch)}) {
-    for (const auto part : kPytorchParts) base::add_unique(pytorch_parts_, base::join_path(folder, part));
+  for (const auto& folder :
+       folders_.pytorch.empty()
+           ? Strings{}
+           : Strings{folders_.pytorch,
+                     base::real_path(folders_.pytorch).value_or(folders_.pytorch)}) {
+    for (const auto part : kPytorchParts)
+      base::add_unique(pytorch_parts_, base::join_path(folder, part));
   }
   // Later regions of a file are also flagged where a system header's macro is expanded.
   for (const auto& region : regions_) {
@@ -110,7 +116,9 @@ bool Source::toolkit_has(std::string_view name) const {
   });
 }
 
-bool Source::is_pytorch(const std::string& file) const { return is_inside_any(file, pytorch_parts_); }
+bool Source::is_pytorch(const std::string& file) const {
+  return is_inside_any(file, pytorch_parts_);
+}
 
 bool Source::uses_pytorch(std::string_view part) const {
   return base::any_of(regions_, [&](const plan::Region& region) {
@@ -120,7 +128,8 @@ bool Source::uses_pytorch(std::string_view part) const {
 
 bool Source::pytorch_has(std::string_view name) const {
   return base::any_of(regions_, [&](const plan::Region& region) {
-    return base::contains_word(region.text, name) && (is_pytorch(region.file) || owner_of(region.file) == Owner::Shim);
+    return base::contains_word(region.text, name) &&
+           (is_pytorch(region.file) || owner_of(region.file) == Owner::Shim);
   });
 }
 
@@ -140,6 +149,9 @@ std::pair<std::size_t, std::size_t> Source::extent(
 std::string with_marked_sites(const Source& source, const std::vector<Site>& sites) {
   const auto& tokens = source.program();
   Edits edits(source.text());
+  const auto is_marked = [&](std::size_t at) {
+    return base::any_of(sites, [&](const Site& site) { return tokens.find(site) == at; });
+  };
   for (const auto& site : sites) {
     const auto at = tokens.find(site);
     if (at == Tokens::kNone) continue;
@@ -148,7 +160,10 @@ std::string with_marked_sites(const Source& source, const std::vector<Site>& sit
     const auto first = before == "." || before == "->" || before == "::" ? at - 1 : at;
     edits.insert_before(tokens[first], marker_for(tokens.region(at), site.line,
                                                   base::format("{}{}", kMark, site.ordinal)));
-    edits.insert_after(tokens[at], marker_for(tokens.region(at), site.line, ""));
+    // And the bracket of an ambiguous call.
+    const bool with_bracket = tokens[at + 1] == "(" && tokens[at + 2] != "::" && !is_marked(at + 2);
+    edits.insert_after(tokens[with_bracket ? at + 1 : at],
+                       marker_for(tokens.region(at), site.line, ""));
   }
   return edits.applied();
 }

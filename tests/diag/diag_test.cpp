@@ -73,6 +73,10 @@ TEST_CASE("cl is read by its codes") {
                 "\"x.h\": No such file") == "missing-header||x.h|a.cu|2");
 }
 
+TEST_CASE("clang-cl has the places of cl and the words of clang") {
+  CHECK(read_as("a.cu(3,10): fatal error: 'x.h' file not found") == "missing-header||x.h|a.cu|3");
+}
+
 TEST_CASE("linkers, ptxas and drivers are read") {
   for (const auto* output :
        {"/usr/bin/ld: cannot find -lx: No such file or directory",

@@ -83,5 +83,7 @@ class Build:
             return ptx_functions(self.workspace.text("out"))
         dump = ["objdump", "-dr", "--no-addresses", "--no-show-raw-insn", "out"]
         found = machine_functions(self.workspace.run(*dump).stdout)
+        if self.route == "g++":
+            return {name: code for name, code in found.items() if re.match(r"_Z(\d|N4mine)", name)}
         # The rest is the C library's, or written by nvcc.
         return {name: code for name, code in found.items() if re.match(r"_Z(?!L|\d+__)", name)}

@@ -30,7 +30,8 @@ def test_fires(bare, name, case):
     build.run(False, ok=case.get("plain_builds", False))
     done, _, findings = run_with_log(build)
     assert case.get("finding", name) in findings
-    assert done.stderr.splitlines()[0].startswith("nvcc-guard: note: ")
+    assert own_lines(done)[0].startswith("nvcc-guard: note: ")
+    assert "error:" not in done.stderr
 
 
 @each_repair

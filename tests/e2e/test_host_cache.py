@@ -1,6 +1,5 @@
 """Under run, C and C++ files that use CUDA's headers are cached."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -23,7 +22,7 @@ def build(work, *more, folder=".", file="a.cpp"):
     words = f"-I{work.path}/first -I{work.path}/last -I{toolkit}/include {' '.join(more)}"
     work.guard("stats", "--zero")
     work.run(GUARD, "run", "sh", "-c", f"cd {folder} && gcc {words} -c $PWD/{file} -o a.o")
-    steps = json.loads(work.guard("stats", "--json").stdout)["steps"]
+    steps = work.stats()["steps"]
     counts = [(one["hits"], one["misses"]) for one in steps if one["step"] == "host-file"]
     return (work.path / folder / "a.o").read_bytes(), next(iter(counts), (0, 0))
 
@@ -54,6 +53,23 @@ def test_a_new_folder_of_pips_is_a_hit(host):
         made, counts = build(host, "-g", "-MMD", folder=folder)
         assert counts == wanted and b"pip-req-build" not in made
         assert folder in host.text(f"{folder}/a.d")
+
+
+@pytest.mark.parametrize(("compiler", "file"), [("g++", "a.cpp"), ("nvcc", "a.cu")])
+def test_so_it_is_where_the_object_is_named_by_the_sources_path(work, compiler, file):
+    headers = Path(work.real_nvcc).resolve().parents[1] / "include"
+    made = "$PWD/build/temp.linux$PWD"
+    script = f"mkdir -p {made} && {compiler} -I{headers} -MD -MF {made}/a.d"
+    script += f" -c $PWD/{file} -o {made}/a.o"
+    for folder in ("pip-req-build-one", "pip-req-build-two"):
+        work.write(f"{folder}/{file}", "#include <cuda_runtime.h>\nconst char* name = __FILE__;\n")
+        work.guard("stats", "--zero")
+        work.run(GUARD, "run", "sh", "-c", f"cd {folder} && {script}")
+    stats = work.stats()
+    counts = [stats, *stats["steps"]]
+    assert [sum(one[name] for one in counts) for name in ("hits", "misses")] == [1, 0]
+    rule = next((work.path / folder).rglob("a.d")).read_text()
+    assert rule.count(folder) == 3 and "pip-req-build-one" not in rule
 
 
 def test_a_file_without_cuda_is_not_kept(host):

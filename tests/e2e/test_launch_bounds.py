@@ -37,7 +37,10 @@ def test_one_virtual_target_is_clamped_for_each_real_one(each):
     assert "out of range" in each.nvcc(*flags, ok=False).stderr
     done = each.guard(*flags)
     assert done.stderr.splitlines() == own_lines(done)
-    assert sorted(re.findall(r"than (\w+) can hold; they are lowered", done.stderr)) == ["sm_75", "sm_86"]
+    assert sorted(re.findall(r"than (\w+) can hold; they are lowered", done.stderr)) == [
+        "sm_75",
+        "sm_86",
+    ]
 
 
 def test_a_clamp_that_would_spill_is_dropped_for_that_kernel_alone(work):
@@ -50,7 +53,7 @@ def test_a_clamp_that_would_spill_is_dropped_for_that_kernel_alone(work):
     assert resources(done)["heavy"] == ignored["heavy"]
     assert ignored["heavy"][0] == 0
     assert "out of range" not in done.stderr
-    assert sorted(re.findall(r"can hold are (\w+)", done.stderr)) == ["left", "lowered"]
+    assert sorted(re.findall(r"can hold; they are (\w+)", done.stderr)) == ["left", "lowered"]
 
 
 def test_a_clamp_that_fits_takes_effect(work):

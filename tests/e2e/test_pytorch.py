@@ -15,7 +15,7 @@ def test_an_old_extension_is_built(bare):
     shutil.copytree(EXTENSIONS / "dispatch_on_type", work.path, dirs_exist_ok=True)
     flags = f"-std=c++14 -w -I{pytorch_folder('newest')}"
     script = f"nvcc {flags} -c gpu.cu && g++ {flags} -MMD -MF host.d -c host.cpp"
-    work.run("sh", "-c", f"g++ {flags} -E host.cpp", ok=False)
+    work.run("sh", "-c", f"g++ {flags} -std=c++20 -fsyntax-only host.cpp", ok=False)
     said = work.run(GUARD, "run", "sh", "-c", script).stderr
     assert set(re.findall(r"SKIP=(pytorch-\w+)", said)) == {"pytorch-dialect", "pytorch-dispatch"}
     symbols = work.run("nm", "-C", "--defined-only", "gpu.o", "host.o").stdout

@@ -27,7 +27,8 @@ def test_it_installs_and_passes_its_check(work, folder):
 
 def test_without_ninja(work):
     shutil.copytree(ROOT / "tests/cases/pytorch/dispatch_on_type", work.path, dirs_exist_ok=True)
-    work.env["PATH"] = f"{work.write('bin/ninja', NO_NINJA, 0o755).parent}:{work.env['PATH']}"
+    work.write("bin/ninja", NO_NINJA, 0o755)
+    work.env["PATH"] = f"{work.path}/bin:{work.env['PATH']}"
     work.run(GUARD, "run", "--", *INSTALL.split(), TORCH_CUDA_ARCH_LIST="7.5;9.0+PTX")
     assert not list(work.path.rglob("build.ninja"))
     work.run("python", "check.py", PYTHONPATH="site")
