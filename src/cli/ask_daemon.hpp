@@ -18,7 +18,7 @@ template <class Request>
 typename Request::Reply ask(const Request& request, const config::Settings& settings,
                             const Context& context) {
   daemon::Client client({settings.dir}, context.environment, daemon::Start::IfNeeded,
-                        daemon::kCommandPatienceMs);
+                        daemon::kCommandTimeoutMs);
   return ask(request, client);
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 // The status of `daemon status` when none runs, as for a system service.
 constexpr int kNotRunning = 3;
-constexpr std::int64_t kStatusPatienceMs = 2000;
+constexpr std::int64_t kStatusTimeoutMs = 2000;
 
 void say(const std::string& line) { base::print(base::Stream::Output, line + '\n'); }
 
@@ -79,7 +79,7 @@ int daemon_command(const Context& context) {
     say(describe(ask(daemon::AskStatus{}, settings, context), layout));
     return 0;
   }
-  daemon::Client client(layout, context.environment, daemon::Start::Never, kStatusPatienceMs);
+  daemon::Client client(layout, context.environment, daemon::Start::Never, kStatusTimeoutMs);
   const auto status = client.call(daemon::AskStatus{});
   if (!status) {
     if (!daemon::wait_for_exit(layout, 0)) {
@@ -97,7 +97,7 @@ int daemon_command(const Context& context) {
   }
   finish_uploads(client);
   client.call(daemon::Stop{});
-  if (!daemon::wait_for_exit(layout, daemon::kCommandPatienceMs)) {
+  if (!daemon::wait_for_exit(layout, daemon::kCommandTimeoutMs)) {
     throw base::Error(base::format("the daemon (pid {}) did not stop", status->process_id));
   }
   say("nvcc-guardd has stopped.");

@@ -114,7 +114,7 @@ void find_cache(Diagnosis& found, const base::Environment& environment) {
                               "sudo apt install --reinstall nvcc-guard"});
   if (!found.settings.cache) return;
   daemon::Client client(layout, environment, daemon::Start::IfNeeded,
-                        2 * daemon::kCompilePatienceMs);
+                        2 * daemon::kCompileTimeoutMs);
   found.daemon = client.call(daemon::AskStatus{});
   found.cache = client.call(daemon::AskStats{});
   if (found.cache) return;

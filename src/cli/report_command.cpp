@@ -67,7 +67,7 @@ void write_report(Page& page, const BuildReport& report) {
 
 BuildReport read_report(const std::string& place, const Context& context) {
   daemon::Client client({settings_to_inspect(context.environment).dir}, context.environment,
-                        daemon::Start::IfNeeded, daemon::kCommandPatienceMs);
+                        daemon::Start::IfNeeded, daemon::kCommandTimeoutMs);
   return make_report(
       [&](const cache::HistoryQuery& query) { return ask(daemon::AskHistoryPage{query}, client); },
       place);

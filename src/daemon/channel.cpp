@@ -17,13 +17,13 @@ class SocketChannel final : public Channel {
     return !connect(socket_, Address(layout)) && peer_is_same_user(socket_);
   }
 
-  bool send(const std::string& frame, std::int64_t patience_ms) override {
+  bool send(const std::string& frame, std::int64_t timeout_ms) override {
     asio::async_write(socket_, asio::buffer(frame), Completion{this});
-    return finish(deadline(patience_ms));
+    return finish(deadline(timeout_ms));
   }
 
-  std::optional<Frame> receive(std::int64_t patience_ms) override {
-    const auto limit = deadline(patience_ms);
+  std::optional<Frame> receive(std::int64_t timeout_ms) override {
+    const auto limit = deadline(timeout_ms);
     std::string bytes(kHeaderSize, '\0');
     const auto header = read(bytes, limit) ? parse_header(bytes) : std::nullopt;
     if (!header) return std::nullopt;
@@ -42,8 +42,8 @@ class SocketChannel final : public Channel {
     }
   };
 
-  static Clock::time_point deadline(std::int64_t patience_ms) {
-    return Clock::now() + std::chrono::milliseconds(patience_ms);
+  static Clock::time_point deadline(std::int64_t timeout_ms) {
+    return Clock::now() + std::chrono::milliseconds(timeout_ms);
   }
 
   bool read(std::string& bytes, Clock::time_point limit) {

@@ -27,8 +27,8 @@ class Channel {
   virtual ~Channel() = default;
 
   // After a failure the channel is of no more use.
-  virtual bool send(const std::string& frame, std::int64_t patience_ms) = 0;
-  virtual std::optional<Frame> receive(std::int64_t patience_ms) = 0;
+  virtual bool send(const std::string& frame, std::int64_t timeout_ms) = 0;
+  virtual std::optional<Frame> receive(std::int64_t timeout_ms) = 0;
   virtual bool timed_out() const = 0;
 };
 

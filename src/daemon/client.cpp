@@ -29,7 +29,7 @@ std::string spool_file(const std::string& spool) {
 }
 
 // Once one wrapper has waited in vain, the rest of the build only knocks.
-constexpr std::int64_t kSuspectPatienceMs = 30;
+constexpr std::int64_t kSuspectTimeoutMs = 30;
 constexpr std::int64_t kSuspicionLastsNs = 300'000'000'000;
 
 bool lately_stalled(const cache::Layout& layout) {
@@ -46,11 +46,11 @@ std::string other_machine(const cache::Layout& layout) {
 }  // namespace
 
 Client::Client(cache::Layout layout, base::Environment environment, Start start,
-               std::int64_t patience_ms)
+               std::int64_t timeout_ms)
     : layout_(std::move(layout)),
       environment_(std::move(environment)),
       start_(start),
-      patience_ms_(patience_ms) {}
+      timeout_ms_(timeout_ms) {}
 
 Client::~Client() = default;
 
@@ -79,7 +79,7 @@ void Client::send(const SendReport& report) {
   const std::lock_guard lock(mutex_);
   const auto body = base::encode(report);
   if (body.size() > kMostBodyBytes) return;
-  if (channel_ && channel_->send(frame(SendReport::kKind, body), kSuspectPatienceMs)) return;
+  if (channel_ && channel_->send(frame(SendReport::kKind, body), kSuspectTimeoutMs)) return;
   if (base::make_private_folder(layout_.spool()))
     base::replace_file(spool_file(layout_.spool()), body);
 }
@@ -104,9 +104,9 @@ std::optional<std::string> Client::exchange(Kind kind, const std::string& body) 
 
 std::optional<Frame> Client::round_trip(Kind kind, const std::string& body) {
   if (!ensure_connected()) return std::nullopt;
-  const auto patience = suspect_ ? kSuspectPatienceMs : patience_ms_;
+  const auto timeout = suspect_ ? kSuspectTimeoutMs : timeout_ms_;
   auto reply =
-      channel_->send(frame(kind, body), patience) ? channel_->receive(patience) : std::nullopt;
+      channel_->send(frame(kind, body), timeout) ? channel_->receive(timeout) : std::nullopt;
   if (reply && std::exchange(suspect_, false)) base::remove_file(layout_.daemon_stalled());
   if (reply) return reply;
   if (channel_->timed_out() && !suspect_) base::write_file(layout_.daemon_stalled(), "");
@@ -117,7 +117,7 @@ std::optional<Frame> Client::round_trip(Kind kind, const std::string& body) {
 bool Client::ensure_connected() {
   if (given_up_) return false;
   if (channel_) return true;
-  suspect_ = patience_ms_ <= kCompilePatienceMs && lately_stalled(layout_);
+  suspect_ = timeout_ms_ <= kCompileTimeoutMs && lately_stalled(layout_);
   channel_ = Channel::open(layout_);
   if (!channel_ && start_ == Start::Never) give_up("it is not running");
   return channel_ || (!given_up_ && start_daemon());
@@ -135,7 +135,7 @@ bool Client::start_daemon() {
   const auto begun = base::monotonic_ms();
   std::optional<std::int64_t> started;
   while (starting.usable() &&
-         base::monotonic_ms() - begun < std::min(patience_ms_, 3 * kCompilePatienceMs)) {
+         base::monotonic_ms() - begun < std::min(timeout_ms_, 3 * kCompileTimeoutMs)) {
     const bool may_start = !started && starting.try_lock();
     if ((channel_ = Channel::open(layout_))) {
       if (started && std::exchange(suspect_, false)) base::remove_file(layout_.daemon_stalled());
@@ -154,7 +154,7 @@ bool Client::start_daemon() {
       }
       started = base::monotonic_ms();
     }
-    if (suspect_ && base::monotonic_ms() - begun > kSuspectPatienceMs) break;
+    if (suspect_ && base::monotonic_ms() - begun > kSuspectTimeoutMs) break;
     base::sleep_ms(2);
   }
   if (!suspect_) base::write_file(layout_.daemon_stalled(), "");
@@ -174,13 +174,13 @@ bool Client::start_daemon() {
 bool Client::replace_older_daemon() {
   if (start_ == Start::Never || !round_trip(Kind::Stop, base::encode(Stop{}))) return false;
   channel_.reset();
-  wait_for_exit(layout_, kCompilePatienceMs / 2);
+  wait_for_exit(layout_, kCompileTimeoutMs / 2);
   return true;
 }
 
-bool wait_for_exit(const cache::Layout& layout, std::int64_t patience_ms) {
+bool wait_for_exit(const cache::Layout& layout, std::int64_t timeout_ms) {
   const base::FileLock lock(layout.daemon_lock());
-  const auto deadline = base::monotonic_ms() + patience_ms;
+  const auto deadline = base::monotonic_ms() + timeout_ms;
   while (lock.usable() && !lock.try_lock()) {
     if (base::monotonic_ms() >= deadline) return false;
     base::sleep_ms(2);

@@ -137,8 +137,8 @@ class ClusterStep {
     srun.error_file = errors.path();
     base::Child child(srun);
     auto ended = std::async(std::launch::async, [&] { return child.wait(); });
-    const auto has_ended = [&](std::int64_t patience_ms) {
-      return ended.wait_for(std::chrono::milliseconds(patience_ms)) == std::future_status::ready;
+    const auto has_ended = [&](std::int64_t timeout_ms) {
+      return ended.wait_for(std::chrono::milliseconds(timeout_ms)) == std::future_status::ready;
     };
     try {
       wait_while_alive(output.path(), [&] { return has_ended(0); });

@@ -20,14 +20,14 @@ struct Frame;
 enum class Start { IfNeeded, Never };
 
 // How long a compile waits for a reply, and a person at a subcommand.
-constexpr std::int64_t kCompilePatienceMs = 1000;
-constexpr std::int64_t kCommandPatienceMs = 30'000;
+constexpr std::int64_t kCompileTimeoutMs = 1000;
+constexpr std::int64_t kCommandTimeoutMs = 30'000;
 
 // Any thread may call it. It connects at the first call.
 class Client {
  public:
   Client(cache::Layout layout, base::Environment environment, Start start,
-         std::int64_t patience_ms = kCompilePatienceMs);
+         std::int64_t timeout_ms = kCompileTimeoutMs);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client();
@@ -57,7 +57,7 @@ class Client {
   cache::Layout layout_;
   base::Environment environment_;
   Start start_;
-  std::int64_t patience_ms_;
+  std::int64_t timeout_ms_;
   mutable std::mutex mutex_;
   std::unique_ptr<Channel> channel_;
   // The daemon did not answer some wrapper lately.
@@ -68,6 +68,6 @@ class Client {
 };
 
 // Waits until no daemon has the folder. Returns false if one still does.
-bool wait_for_exit(const cache::Layout& layout, std::int64_t patience_ms);
+bool wait_for_exit(const cache::Layout& layout, std::int64_t timeout_ms);
 
 }  // namespace nvcc_guard::daemon
