@@ -82,7 +82,7 @@ class Benchmark:
         )
         if "baseline" in times:
             change = times[self.guard.name] / times["baseline"]
-            self.fact(f"{work}, against the baseline", f"{change:.2f} ×", "≤ 1.05")
+            self.fact(f"{work}, against the baseline", f"{change:.3f} ×", "≤ 1.05")
 
     def fact(self, what: str, measured: object, goal: str) -> None:
         self.facts.append(f"| {what} | {measured} | {goal} |")
@@ -142,7 +142,8 @@ class Benchmark:
                 Path("small.cu").write_text(SMALL)
                 contender.compile(compile_of("small"))
                 Path("small.cu").write_text(text)
-                self.guard.ask("stats", "--zero")
+                if contender is self.guard:
+                    self.guard.ask("stats", "--zero")
                 return contender.compile(compile_of("small", flags))
 
             self.row(work, in_turns(self.caches, 3, measure), "sccache", 1)
