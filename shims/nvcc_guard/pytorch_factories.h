@@ -4,9 +4,9 @@
 #pragma once
 
 namespace at {
-#define __NVCC_GUARD_FACTORY(name, parameters, ...)                                      \
+#define __NVCC_GUARD_FACTORY(name, parameters, ...)                                        \
   inline Tensor name(const DeprecatedTypeProperties& type, __NVCC_GUARD_LIST parameters) { \
-    return ::at::name(__VA_ARGS__, type.options());                                      \
+    return ::at::name(__VA_ARGS__, type.options());                                        \
   }
 #define __NVCC_GUARD_LIST(...) __VA_ARGS__
 __NVCC_GUARD_FACTORY(empty, (IntArrayRef sizes), sizes)
@@ -17,8 +17,8 @@ __NVCC_GUARD_FACTORY(randn, (IntArrayRef sizes), sizes)
 __NVCC_GUARD_FACTORY(full, (IntArrayRef sizes, const Scalar& value), sizes, value)
 __NVCC_GUARD_FACTORY(eye, (int64_t rows, int64_t columns = -1), rows, columns < 0 ? rows : columns)
 __NVCC_GUARD_FACTORY(arange, (const Scalar& end), end)
-__NVCC_GUARD_FACTORY(arange, (const Scalar& start, const Scalar& end, const Scalar& step = 1), start,
-                     end, step)
+__NVCC_GUARD_FACTORY(arange, (const Scalar& start, const Scalar& end, const Scalar& step = 1),
+                     start, end, step)
 __NVCC_GUARD_FACTORY(randperm, (int64_t count), count)
 __NVCC_GUARD_FACTORY(linspace, (const Scalar& start, const Scalar& end, int64_t steps = 100), start,
                      end, steps)

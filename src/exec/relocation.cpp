@@ -80,7 +80,8 @@ cache::Roots temporary_roots(const Strings& named, const base::Environment& envi
   return roots;
 }
 
-cache::Roots temporary_roots(const cmdline::Invocation& invocation, const base::Environment& environment) {
+cache::Roots temporary_roots(const cmdline::Invocation& invocation,
+                             const base::Environment& environment) {
   Strings values;
   for (const auto& argument : invocation.arguments) values.push_back(argument.value);
   return temporary_roots(values, environment);
@@ -163,7 +164,8 @@ cache::Roots roots_of(const cmdline::Invocation& invocation, const toolkit::Tool
   return roots;
 }
 
-cache::Roots roots_of_host_command(const Strings& words, const config::Settings& settings, const base::Environment& environment) {
+cache::Roots roots_of_host_command(const Strings& words, const config::Settings& settings,
+                                   const base::Environment& environment) {
   Strings paths;
   for (const auto& word : words) {
     // A path would be in the object, in a form that cannot be searched for.

@@ -32,7 +32,8 @@ void place(const Links& links, const std::string& folder) {
 
 bool is_toolkit_program(const std::string& name) {
   static const auto kPrograms = base::read_table("toolkit_programs");
-  return base::any_of(kPrograms, [&](const base::Row& row) { return base::matches(row["name"], name); });
+  return base::any_of(kPrograms,
+                      [&](const base::Row& row) { return base::matches(row["name"], name); });
 }
 
 // A shadow goes on PATH, where the gcc or the python beside nvcc must not come with it.

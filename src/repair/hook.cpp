@@ -68,7 +68,9 @@ void Review::add(Fix fix) {
 }
 
 const rewrite::Source* Review::pytorch_source() const {
-  if (context.input == Input::Link || sources.pipelines().empty() || context.pytorch_folder().empty()) return nullptr;
+  if (context.input == Input::Link || sources.pipelines().empty() ||
+      context.pytorch_folder().empty())
+    return nullptr;
   return &sources.source(sources.pipelines().front());
 }
 

@@ -77,8 +77,8 @@ bool is_in(const Strings& folders, const Match& match) {
 bool is_cudas(const Match& match) {
   const auto& context = match.context();
   if (context.input == Input::Link) return links_toolkit(context.arguments);
-  if (context.input == Input::Cuda || context.input == Input::Nvrtc ||
-      match.rule.trigger.pytorch || match.source().uses_toolkit() || match.source().uses_pytorch())
+  if (context.input == Input::Cuda || context.input == Input::Nvrtc || match.rule.trigger.pytorch ||
+      match.source().uses_toolkit() || match.source().uses_pytorch())
     return true;
   // The preprocessor may have stopped before the toolkit's first header.
   return match.diagnostic.kind == Kind::MissingHeader && names_toolkit_folder(context.arguments);
@@ -221,15 +221,18 @@ void match_mentions(const Rule& rule, Review& review) {
 // A compile with PyTorch's headers takes long, and this one is sure to fail.
 void match_uses(const Rule& rule, Review& review) {
   const auto& trigger = rule.trigger;
-  const auto* source = trigger.on_use && fits_command(trigger, review.context) ? review.pytorch_source() : nullptr;
+  const auto* source =
+      trigger.on_use && fits_command(trigger, review.context) ? review.pytorch_source() : nullptr;
   if (source == nullptr || !source->uses_pytorch()) return;
   const auto& tokens = source->program();
   const auto is_use = [&](std::size_t at) {
-    return rewrite::means_nothing_own(tokens, at) && (trigger.followed_by.empty() || tokens[at + 1] == trigger.followed_by);
+    return rewrite::means_nothing_own(tokens, at) &&
+           (trigger.followed_by.empty() || tokens[at + 1] == trigger.followed_by);
   };
   for (const auto& name : trigger.subjects) {
     const auto& uses = tokens.named(name);
-    if (!uses.empty() && std::all_of(uses.begin(), uses.end(), is_use) && !source->pytorch_has(name))
+    if (!uses.empty() && std::all_of(uses.begin(), uses.end(), is_use) &&
+        !source->pytorch_has(name))
       review.add({&rule, name});
   }
 }
@@ -249,11 +252,13 @@ void match_failure(const CompileFailure& failure, Review& review) {
 void match_source(Review& review) {
   for (const auto& repair : review.context.registry.repairs()) {
     if (!review.context.allows(repair)) continue;
-    if (review.context.is_probe && base::any_of(repair.rules, [](const Rule& rule) { return rule.trigger.pytorch; })) continue;
+    if (review.context.is_probe &&
+        base::any_of(repair.rules, [](const Rule& rule) { return rule.trigger.pytorch; }))
+      continue;
     for (const auto& rule : repair.rules) {
- match_mentions(rule, review);
- match_uses(rule, review);
-}
+      match_mentions(rule, review);
+      match_uses(rule, review);
+    }
     hook_of(repair).inspect(repair, review);
   }
 }

@@ -97,7 +97,9 @@ Trigger read_trigger(const Keys& keys) {
           .absent_from = keys.words("absent_from"),
           .lacking = keys.flag("lacking").value_or(false),
           .until = arch::Version::parse(keys.text("until")),
-          .on_mention = keys.flag("on_mention").value_or(false), .pytorch = keys.flag("pytorch").value_or(false), .on_use = keys.flag("on_use").value_or(false)};
+          .on_mention = keys.flag("on_mention").value_or(false),
+          .pytorch = keys.flag("pytorch").value_or(false),
+          .on_use = keys.flag("on_use").value_or(false)};
 }
 
 Action read_action(const Keys& keys) {

@@ -33,7 +33,9 @@ struct RepairContext {
   const base::Environment* environment = nullptr;
 
   std::string pytorch_folder() const { return pytorch_folder_in(arguments); }
-  rewrite::Folders folders() const { return {toolkit.include_folders, shim_folder, pytorch_folder()}; }
+  rewrite::Folders folders() const {
+    return {toolkit.include_folders, shim_folder, pytorch_folder()};
+  }
   bool allows(const Repair& repair) const { return settings.allows(repair.name); }
 };
 

@@ -30,9 +30,9 @@ inline int step(int64_t given, int64_t size) { return size == 1 ? 1 : narrow(giv
 
 }  // namespace __nvcc_guard_torch
 
-#define __NVCC_GUARD_CALL(function, ...)  \
-  using namespace ::__nvcc_guard_torch; \
-  ::__nvcc_guard_torch::check_library(    \
+#define __NVCC_GUARD_CALL(function, ...) \
+  using namespace ::__nvcc_guard_torch;  \
+  ::__nvcc_guard_torch::check_library(   \
       "cublas", function(THCState_getCurrentBlasHandle(state), __VA_ARGS__), __FILE__, __LINE__)
 #define __NVCC_GUARD_PRODUCT \
   THCState *state, char transa, char transb, int64_t m, int64_t n, int64_t k
@@ -41,41 +41,41 @@ inline int step(int64_t given, int64_t size) { return size == 1 ? 1 : narrow(giv
 #define __NVCC_GUARD_LDB leading(ldb, k, n, transb)
 #define __NVCC_GUARD_LDC leading(ldc, m, n)
 
-#define __NVCC_GUARD_BLAS(X, T)                                                                   \
-  inline T THCudaBlas_##X##dot(THCState* state, int64_t n, const T* x, int64_t incx, const T* y,  \
-                               int64_t incy) {                                                    \
-    T sum = 0;                                                                                    \
-    __NVCC_GUARD_CALL(cublas##X##dot, narrow(n), x, step(incx, n), y, step(incy, n), &sum);       \
-    return sum;                                                                                   \
-  }                                                                                               \
-  inline void THCudaBlas_##X##gemv(THCState* state, char trans, int64_t m, int64_t n, T alpha,    \
-                                   const T* a, int64_t lda, const T* x, int64_t incx, T beta,     \
-                                   T* y, int64_t incy) {                                          \
-    __NVCC_GUARD_CALL(cublas##X##gemv, operation(trans), narrow(m), narrow(n), &alpha, a,         \
-                      leading(lda, m, n), x, narrow(incx), &beta, y, narrow(incy));               \
-  }                                                                                               \
-  inline void THCudaBlas_##X##ger(THCState* state, int64_t m, int64_t n, T alpha, const T* x,     \
-                                  int64_t incx, const T* y, int64_t incy, T* a, int64_t lda) {    \
-    __NVCC_GUARD_CALL(cublas##X##ger, narrow(m), narrow(n), &alpha, x, narrow(incx), y,           \
-                      narrow(incy), a, leading(lda, m, n));                                       \
-  }                                                                                               \
-  inline void THCudaBlas_##X##gemm(__NVCC_GUARD_PRODUCT, T alpha, const T* a, int64_t lda,        \
-                                   const T* b, int64_t ldb, T beta, T* c, int64_t ldc) {          \
-    __NVCC_GUARD_CALL(cublas##X##gemm, __NVCC_GUARD_SHAPE, &alpha, a, __NVCC_GUARD_LDA, b,        \
-                      __NVCC_GUARD_LDB, &beta, c, __NVCC_GUARD_LDC);                              \
-  }                                                                                               \
-  inline void THCudaBlas_##X##gemmBatched(__NVCC_GUARD_PRODUCT, T alpha, const T* a[],            \
-                                          int64_t lda, const T* b[], int64_t ldb, T beta, T* c[], \
-                                          int64_t ldc, int64_t count) {                           \
-    __NVCC_GUARD_CALL(cublas##X##gemmBatched, __NVCC_GUARD_SHAPE, &alpha, a, __NVCC_GUARD_LDA, b, \
-                      __NVCC_GUARD_LDB, &beta, c, __NVCC_GUARD_LDC, narrow(count));               \
-  }                                                                                               \
-  inline void THCudaBlas_##X##gemmStridedBatched(                                                 \
-      __NVCC_GUARD_PRODUCT, T alpha, const T* a, int64_t lda, int64_t stride_a, const T* b,       \
+#define __NVCC_GUARD_BLAS(X, T)                                                                    \
+  inline T THCudaBlas_##X##dot(THCState* state, int64_t n, const T* x, int64_t incx, const T* y,   \
+                               int64_t incy) {                                                     \
+    T sum = 0;                                                                                     \
+    __NVCC_GUARD_CALL(cublas##X##dot, narrow(n), x, step(incx, n), y, step(incy, n), &sum);        \
+    return sum;                                                                                    \
+  }                                                                                                \
+  inline void THCudaBlas_##X##gemv(THCState* state, char trans, int64_t m, int64_t n, T alpha,     \
+                                   const T* a, int64_t lda, const T* x, int64_t incx, T beta,      \
+                                   T* y, int64_t incy) {                                           \
+    __NVCC_GUARD_CALL(cublas##X##gemv, operation(trans), narrow(m), narrow(n), &alpha, a,          \
+                      leading(lda, m, n), x, narrow(incx), &beta, y, narrow(incy));                \
+  }                                                                                                \
+  inline void THCudaBlas_##X##ger(THCState* state, int64_t m, int64_t n, T alpha, const T* x,      \
+                                  int64_t incx, const T* y, int64_t incy, T* a, int64_t lda) {     \
+    __NVCC_GUARD_CALL(cublas##X##ger, narrow(m), narrow(n), &alpha, x, narrow(incx), y,            \
+                      narrow(incy), a, leading(lda, m, n));                                        \
+  }                                                                                                \
+  inline void THCudaBlas_##X##gemm(__NVCC_GUARD_PRODUCT, T alpha, const T* a, int64_t lda,         \
+                                   const T* b, int64_t ldb, T beta, T* c, int64_t ldc) {           \
+    __NVCC_GUARD_CALL(cublas##X##gemm, __NVCC_GUARD_SHAPE, &alpha, a, __NVCC_GUARD_LDA, b,         \
+                      __NVCC_GUARD_LDB, &beta, c, __NVCC_GUARD_LDC);                               \
+  }                                                                                                \
+  inline void THCudaBlas_##X##gemmBatched(__NVCC_GUARD_PRODUCT, T alpha, const T* a[],             \
+                                          int64_t lda, const T* b[], int64_t ldb, T beta, T* c[],  \
+                                          int64_t ldc, int64_t count) {                            \
+    __NVCC_GUARD_CALL(cublas##X##gemmBatched, __NVCC_GUARD_SHAPE, &alpha, a, __NVCC_GUARD_LDA, b,  \
+                      __NVCC_GUARD_LDB, &beta, c, __NVCC_GUARD_LDC, narrow(count));                \
+  }                                                                                                \
+  inline void THCudaBlas_##X##gemmStridedBatched(                                                  \
+      __NVCC_GUARD_PRODUCT, T alpha, const T* a, int64_t lda, int64_t stride_a, const T* b,        \
       int64_t ldb, int64_t stride_b, T beta, T* c, int64_t ldc, int64_t stride_c, int64_t count) { \
-    __NVCC_GUARD_CALL(cublas##X##gemmStridedBatched, __NVCC_GUARD_SHAPE, &alpha, a,               \
-                      __NVCC_GUARD_LDA, stride_a, b, __NVCC_GUARD_LDB, stride_b, &beta, c,        \
-                      __NVCC_GUARD_LDC, stride_c, narrow(count));                                 \
+    __NVCC_GUARD_CALL(cublas##X##gemmStridedBatched, __NVCC_GUARD_SHAPE, &alpha, a,                \
+                      __NVCC_GUARD_LDA, stride_a, b, __NVCC_GUARD_LDB, stride_b, &beta, c,         \
+                      __NVCC_GUARD_LDC, stride_c, narrow(count));                                  \
   }
 __NVCC_GUARD_BLAS(S, float)
 __NVCC_GUARD_BLAS(D, double)

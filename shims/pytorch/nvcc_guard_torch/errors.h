@@ -36,18 +36,18 @@ namespace __nvcc_guard_torch {
 #define THError(...) ::__nvcc_guard_torch::fail(__FILE__, __LINE__, "", __VA_ARGS__)
 #endif
 #ifndef THArgError
-#define THArgError(number, ...)                                                                  \
-  ::__nvcc_guard_torch::fail(__FILE__, __LINE__, ::c10::str("invalid argument ", int(number), ": "), \
-                             __VA_ARGS__)
+#define THArgError(number, ...)                  \
+  ::__nvcc_guard_torch::fail(__FILE__, __LINE__, \
+                             ::c10::str("invalid argument ", int(number), ": "), __VA_ARGS__)
 #endif
 #ifndef THArgCheck
 #define THArgCheck(condition, ...) ((condition) ? (void)0 : THArgError(__VA_ARGS__))
 #endif
 #ifndef THAssertMsg
-#define THAssertMsg(condition, ...)                                                            \
-  ((condition) ? (void)0                                                                       \
-               : ::__nvcc_guard_torch::fail(__FILE__, __LINE__, "Assertion `" #condition "' failed. ", \
-                                            __VA_ARGS__))
+#define THAssertMsg(condition, ...)                             \
+  ((condition) ? (void)0                                        \
+               : ::__nvcc_guard_torch::fail(__FILE__, __LINE__, \
+                                            "Assertion `" #condition "' failed. ", __VA_ARGS__))
 #endif
 #ifndef THAssert
 #define THAssert(condition) THAssertMsg(condition, "")

@@ -33,13 +33,21 @@ bool is_probe_of_something_else(const HostCommand& command, const exec::StepResu
 }
 
 // Nothing for a command that is not of that kind, or if a fault of ours is in the way.
-std::optional<exec::StepResult> through_cache(const HostCommand& command, const config::Settings& settings, const base::Environment& environment, const decltype(HostContext::run)& run, std::optional<exec::CacheSession>& cache) {
-  const auto toolkit = CachedCompile::suits(command, environment) ? find_toolkit(settings, environment) : std::nullopt;
+std::optional<exec::StepResult> through_cache(const HostCommand& command,
+                                              const config::Settings& settings,
+                                              const base::Environment& environment,
+                                              const decltype(HostContext::run)& run,
+                                              std::optional<exec::CacheSession>& cache) {
+  const auto toolkit = CachedCompile::suits(command, environment)
+                           ? find_toolkit(settings, environment)
+                           : std::nullopt;
   if (!toolkit) return std::nullopt;
   try {
     const base::TemporaryFolder scratch(base::temporary_folder(environment));
-    const HostContext host{*toolkit, settings.policy, scratch.path(), speaks_english(environment), run};
-    return CachedCompile(command, host, settings, environment, cache.emplace(settings, environment)).run();
+    const HostContext host{*toolkit, settings.policy, scratch.path(), speaks_english(environment),
+                           run};
+    return CachedCompile(command, host, settings, environment, cache.emplace(settings, environment))
+        .run();
   } catch (const base::Error&) {
     return std::nullopt;
   }
@@ -65,7 +73,9 @@ int run_host_compiler(const Strings& arguments, const config::Settings& settings
   std::optional<exec::CacheSession> cache;
   auto kept = through_cache(*command, settings, environment, run, cache);
   auto result = kept ? *kept : run(arguments, false);
-  const auto toolkit = !kept && may_need_repair(*command, result) ? find_toolkit(settings, environment) : std::nullopt;
+  const auto toolkit = !kept && may_need_repair(*command, result)
+                           ? find_toolkit(settings, environment)
+                           : std::nullopt;
   if (toolkit && !is_probe_of_something_else(*command, result, *toolkit)) {
     const base::TemporaryFolder scratch(base::temporary_folder(environment));
     result = repair_host_command(

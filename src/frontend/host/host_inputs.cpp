@@ -62,13 +62,18 @@ Strings probe_arguments(const Step& step, const cache::Roots& roots) {
   return kept;
 }
 
-std::optional<toolkit::HostCompiler> recall_compiler(const Strings& arguments, const base::Environment& environment, const std::string& scratch, const std::string& memo_folder) {
+std::optional<toolkit::HostCompiler> recall_compiler(const Strings& arguments,
+                                                     const base::Environment& environment,
+                                                     const std::string& scratch,
+                                                     const std::string& memo_folder) {
   base::Hasher variables;
   exec::add_variables(variables, environment, exec::KeyScope::Command, {});
-  return toolkit::recall_host_compiler(arguments, environment, variables.finish(), scratch, memo_folder);
+  return toolkit::recall_host_compiler(arguments, environment, variables.finish(), scratch,
+                                       memo_folder);
 }
 
-void add_compiler_inputs(const Step& step, const toolkit::HostCompiler& compiler, const std::string& scratch, cache::Inputs& inputs) {
+void add_compiler_inputs(const Step& step, const toolkit::HostCompiler& compiler,
+                         const std::string& scratch, cache::Inputs& inputs) {
   cache::Inputs more;
   more.include_folders = compiler.include_folders;
   // cl also looks beside every file that is open.

@@ -81,12 +81,14 @@ class CommandRepair {
     const auto& source = command_.sources.front();
     Candidate candidate(command_, source, host_, context_for(source.language));
     candidate.compiler.finish_each_attempt();
-    const auto& outcome = candidate.outcome = repair::compile_with_repairs(candidate.compiler, candidate.context);
+    const auto& outcome = candidate.outcome =
+        repair::compile_with_repairs(candidate.compiler, candidate.context);
     inputs_ = candidate.compiler.inputs();
     errors_ = outcome.errors;
     const auto repairs = candidate.is_repaired() ? outcome.repairs : repair::RepairSet{};
     const auto& last = candidate.compiler.finished();
-    const bool is_final = last && last->status.ok() == outcome.succeeded && repairs.fixes.size() == outcome.repairs.fixes.size();
+    const bool is_final = last && last->status.ok() == outcome.succeeded &&
+                          repairs.fixes.size() == outcome.repairs.fixes.size();
     auto result = is_final ? *last : candidate.compiler.finish(repairs);
     keep_findings(candidate, result);
     return conclude(std::move(result));
@@ -197,13 +199,13 @@ class CommandRepair {
   // The real compile may end otherwise than the last check did.
   void keep_findings(const Candidate& candidate, const StepResult& result) {
     const auto& outcome = candidate.outcome;
-      if (result.status.ok() == outcome.succeeded) {
-        keep_findings(candidate, outcome.findings);
-      } else {
-        keep_findings(candidate, result.status.ok()
-                                     ? repair::describe(outcome.repairs, candidate.context)
-                                     : repair::describe_failure(outcome.repairs, {}));
-      }
+    if (result.status.ok() == outcome.succeeded) {
+      keep_findings(candidate, outcome.findings);
+    } else {
+      keep_findings(candidate, result.status.ok()
+                                   ? repair::describe(outcome.repairs, candidate.context)
+                                   : repair::describe_failure(outcome.repairs, {}));
+    }
   }
 
   void keep_findings(const Candidate& candidate, policy::Findings findings) {

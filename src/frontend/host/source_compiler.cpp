@@ -100,7 +100,8 @@ bool SourceCompiler::silence_false_warnings(const diag::Diagnostics& diagnostics
 }
 
 exec::StepResult SourceCompiler::finish(const repair::RepairSet& repairs) {
-  if (repairs.fixes.empty() && finishes_each_attempt_) return host_.run(command_.without({}), false);
+  if (repairs.fixes.empty() && finishes_each_attempt_)
+    return host_.run(command_.without({}), false);
   if (repairs.fixes.empty() || !is_edited_) {
     auto command = on_source(
         command_.without({Role::Input, Role::Output, Role::Language, Role::Once, Role::Link}),

@@ -43,7 +43,8 @@ const toolkit::HostCompiler* HostSteps::compiler_of(const Step& step) {
   if (is_new && plan::is_msvc(step)) {
     compiler = toolkit::describe_msvc(arguments, environment);
   } else if (is_new) {
-    compiler = host::recall_compiler(arguments, environment, context_.folder, cache::Layout{context_.job.settings.dir}.probes());
+    compiler = host::recall_compiler(arguments, environment, context_.folder,
+                                     cache::Layout{context_.job.settings.dir}.probes());
   }
   return compiler ? &*compiler : nullptr;
 }

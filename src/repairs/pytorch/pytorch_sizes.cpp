@@ -25,8 +25,9 @@ std::optional<Declaration> declaration_at(const Tokens& tokens, std::size_t type
   const auto before = tokens[first - 1];
   const auto block = tokens.parent(type);
   const auto opener = tokens[block - 1];
-  const bool is_pytorchs = scope == "at" || scope == "c10" || scope == "torch" ||
-                           (scope.empty() && rewrite::declarations_of(tokens, tokens[type]).empty());
+  const bool is_pytorchs =
+      scope == "at" || scope == "c10" || scope == "torch" ||
+      (scope.empty() && rewrite::declarations_of(tokens, tokens[type]).empty());
   const bool is_local = block != Tokens::kNone && tokens[block] == "{" &&
                         (opener == ")" || opener == "]" || opener == "else" || opener == "const");
   const auto semicolon = tokens.partner(braces) + 1;
