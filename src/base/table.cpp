@@ -20,6 +20,7 @@ Row::Cells split_cells(std::string_view line, std::size_t columns) {
 
 std::vector<Row> parse_rows(std::string_view text) {
   std::vector<Row> rows;
+  rows.reserve(static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')));
   std::shared_ptr<const Row::Cells> headings;
   while (!text.empty()) {
     const auto line = trim(take_line(text));

@@ -27,15 +27,19 @@ KeyScope scope_of(std::string_view name) {
 
 Strings variables_in(const base::Environment& environment, KeyScope scope) {
   static const auto kVariables = base::read_table("environment");
+  // Every hit comes here, and each of its variables meets each of these.
+  std::vector<std::string_view> patterns;
+  for (const auto& row : kVariables) {
+    if (scope_of(row["key"]) <= scope) patterns.push_back(row["variable"]);
+  }
   Strings chosen;
   for (const auto& entry : environment.entries()) {
     const auto name = std::string_view(entry).substr(0, entry.find('='));
-    const auto covers = [&](const base::Row& row) {
-      return (base::kIsWindows ? base::matches(base::lower(row["variable"]), base::lower(name))
-                               : base::matches(row["variable"], name)) &&
-             scope_of(row["key"]) <= scope;
+    const auto covers = [&](std::string_view pattern) {
+      if (base::kIsWindows) return base::matches(base::lower(pattern), base::lower(name));
+      return name.starts_with(pattern.front()) && base::matches(pattern, name);
     };
-    if (base::any_of(kVariables, covers)) chosen.push_back(entry);
+    if (base::any_of(patterns, covers)) chosen.push_back(entry);
   }
   std::sort(chosen.begin(), chosen.end());
   return chosen;

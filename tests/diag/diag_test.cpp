@@ -49,8 +49,7 @@ TEST_CASE("EDG's further lines belong to the message, but its quotation of the s
 
 TEST_CASE("gcc's and clang's errors give the same values") {
   for (const auto* output :
-       {"a.c:3:9: error: \u2018const struct P\u2019 has no member named \u2018f\u2019; did you "
-        "mean 'g'?",
+       {"a.c:3:9: error: ‘const struct P’ has no member named ‘f’; did you mean 'g'?",
         "a.c:3:9: error: 'Alias' {aka 'struct P'} has no member named 'f'",
         "a.c:3:9: error: no member named 'f' in 'struct P'",
         "a.c:3: error: 'f' is not a member of 'P'", "a.c:3:9: error: 'P::f' has not been declared"})

@@ -1,7 +1,9 @@
+import re
+
 import pytest
 from nvrtc_jobs import compiler_for
 from sharing import cleanup, machine, serve  # noqa: F401
-from workspace import Workspace, toolkit, toolkits
+from workspace import ROOT, Workspace, toolkit, toolkits
 
 
 @pytest.fixture
@@ -29,3 +31,12 @@ def each(bare, request):
 def rtc(work):
     """Does NVRTC jobs in one process, under `run` unless guarded=False."""
     return compiler_for(work)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    rows = (ROOT / "tests/e2e/long.table").read_text().splitlines()
+    names = "|".join(re.escape(row).replace(r"\*", ".*") for row in rows if row[0] != "#")
+    for item in items:
+        if re.fullmatch(names, item.name):
+            item.add_marker(pytest.mark.long)

@@ -1,4 +1,4 @@
-"""An old extension's files against PyTorch's real headers, with the commands that it gives ninja."""
+"""An old extension's files against PyTorch's real headers, compiled as ninja would."""
 
 import re
 import shutil
