@@ -7,11 +7,18 @@
 namespace nvcc_guard::base {
 namespace {
 
+// Every cache hit reads a table, and most of that is padding.
+std::string_view without_padding(std::string_view cell) {
+  constexpr std::string_view kSpaces = "        ";
+  while (cell.ends_with(kSpaces)) cell.remove_suffix(kSpaces.size());
+  return trim(cell);
+}
+
 Row::Cells split_cells(std::string_view line, std::size_t columns) {
   Row::Cells cells;
   cells.reserve(columns);
   for (auto bar = line.find('|'); bar != std::string_view::npos; bar = line.find('|')) {
-    cells.push_back(trim(line.substr(0, bar)));
+    cells.push_back(without_padding(line.substr(0, bar)));
     line.remove_prefix(bar + 1);
   }
   cells.push_back(trim(line));
