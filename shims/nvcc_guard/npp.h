@@ -19,12 +19,17 @@ NppStatus nppGetStreamContext(NppStreamContext*);
 unsigned nppGetStreamNumSMs(void);
 unsigned nppGetStreamMaxThreadsPerSM(void);
 NppStatus nppSetStream(cudaStream_t);
+
+// It never used a stream. Some releases of NPP 13 declare it, and none defines it.
+NppStatus nppiEvenLevelsHost_32s(Npp32s*, int, Npp32s, Npp32s);
+__NVCC_GUARD_LOCAL NppStatus nppiEvenLevelsHost_32s_Ctx(Npp32s* __levels, int __count,
+                                                        Npp32s __lowest, Npp32s __highest,
+                                                        NppStreamContext __context) {
+  (void)__context;
+  return nppiEvenLevelsHost_32s(__levels, __count, __lowest, __highest);
+}
 #ifdef __cplusplus
 }
 #endif
-
-// It never used a stream.
-#define nppiEvenLevelsHost_32s_Ctx(levels, count, lowest, highest, context) \
-  ((void)(context), nppiEvenLevelsHost_32s(levels, count, lowest, highest))
 
 #endif

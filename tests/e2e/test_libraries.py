@@ -46,6 +46,29 @@ def test_npp_calls_that_are_declared_and_not_defined(cuda, compiler):
     }
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "g++"])
+@pytest.mark.parametrize("declared", [True, False])
+def test_the_npp_call_that_lost_its_twin(cuda, compiler, declared):
+    """NPP 13.0.1 and 13.0.2 declare the twin, and the other releases do not."""
+    cuda.need_header("npp.h")
+    twin = "NppStatus nppiEvenLevelsHost_32s_Ctx(Npp32s *a, int b, Npp32s c, Npp32s d, NppStreamContext e);"
+    folders = [*cuda.include_folders(), cuda.env.get("CPATH", "")]
+    real = next(Path(one) for one in folders if Path(one, "npp.h").exists())
+    for header in real.glob("npp*.h"):
+        text = header.read_text(errors="replace").replace("nppiEvenLevelsHost_32s_Ctx", "nppiOther")
+        if declared and header.name == "nppi_statistics_functions.h":
+            text = text.replace('extern "C" {\n#endif', f'extern "C" {{\n#endif\n{twin}', 1)
+            assert twin in text
+        cuda.write(f"npp/{header.name}", text)
+    calls = "nppiEvenLevelsHost_32s(p, 2, 0, 1) + nppiEvenLevelsHost_32s_Ctx(p, 2, 0, 1, context)"
+    cuda.write(
+        "a.c", f"#include <npp.h>\nint f(int *p, NppStreamContext context) {{ return {calls}; }}\n"
+    )
+    host_compile(cuda, compiler, "-Inpp", "-w", "a.c")
+    symbols = cuda.run("nm", "-uj", "a.o").stdout.split()
+    assert [name for name in symbols if "npp" in name] == ["nppiEvenLevelsHost_32s"]
+
+
 def test_modern_npp_code_is_left_alone(cuda):
     cuda.need_header("npp.h")
     call = "nppsSumGetBufferSize_32f_Ctx(1, size, context) + !nppsMalloc_8u(1)"

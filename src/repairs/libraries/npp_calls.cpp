@@ -16,6 +16,8 @@ using rewrite::Tokens;
 // Its headers still declare many of the calls that its libraries have lost.
 constexpr arch::Version kWithoutGlobalStream{13, 0};
 constexpr std::string_view kTwin = "_Ctx";
+// The one call that has kept its plain form, and lost its twin.
+constexpr std::string_view kOnHost = "nppiEvenLevelsHost_32s";
 
 struct Parameter {
   std::string declaration;
@@ -56,7 +58,8 @@ class Headers {
   std::optional<Function> function(std::string_view name) const {
     const auto own = declaration_of(name);
     const auto twin = declaration_of(std::string(name).append(kTwin));
-    const bool is_lost = twin != Tokens::kNone && (own == Tokens::kNone || !has_global_stream_);
+    const bool is_lost =
+        twin != Tokens::kNone && name != kOnHost && (own == Tokens::kNone || !has_global_stream_);
     const auto at = is_lost ? twin : own;
     if (at == Tokens::kNone) return std::nullopt;
     Function found{std::string(name), {}, tokens_[tokens_.partner(at + 1) + 1], {}};
@@ -169,6 +172,9 @@ class NppCalls : public repair::Hook {
     if (source == nullptr || !source->uses_toolkit("/nppdefs.h") || review.context.is_probe) return;
     for (const auto& function : used_functions(*source, review.context)) {
       if (function.lost) review.add({&repair.rules.front(), function.name});
+      if (function.name.starts_with(kOnHost) && function.name.ends_with(kTwin) &&
+          review.context.toolkit.version >= kWithoutGlobalStream)
+        review.add({&repair.rules.at(1), function.name});
     }
   }
 
