@@ -64,6 +64,19 @@ function(_nvcc_guard_stand_in name parts)
   set(CUDA_${name}_LIBRARY "${file}" CACHE FILEPATH "")
 endfunction()
 
+# From CMake 4.1.3 on, FindCUDAToolkit does not even look for this library in a toolkit without it.
+function(_nvcc_guard_nvtx variable access)
+  if(access MATCHES "MODIFIED_ACCESS" AND NOT TARGET CUDA::nvToolsExt)
+    add_library(CUDA::nvToolsExt INTERFACE IMPORTED)
+    set_property(TARGET CUDA::nvToolsExt PROPERTY INTERFACE_LINK_LIBRARIES
+      "${CUDA_nvToolsExt_LIBRARY}" "$<TARGET_NAME_IF_EXISTS:CUDA::toolkit>")
+  endif()
+endfunction()
+
+if(DEFINED NVCC_GUARD_LIBRARY_nvToolsExt)
+  variable_watch(CUDAToolkit_FOUND _nvcc_guard_nvtx)
+endif()
+
 # Each cache entry that leads to cudnn.h gets a folder like its own, whose cudnn.h has the numbers.
 function(_nvcc_guard_cudnn entry)
   string(REGEX REPLACE "/cudnn\\.h$" "" real "${${entry}}")

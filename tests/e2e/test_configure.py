@@ -40,18 +40,18 @@ def test_the_projects_own_toolchain_and_include_keep_working(work):
     text = 'project(demo NONE)\nfile(WRITE seen "${FROM_TOOLCHAIN}${FROM_INCLUDE}")'
     lists(work, text, minimum="2.8")
     own = [f"-DCMAKE_PROJECT_INCLUDE_BEFORE={work.path}/own.cmake", "--toolchain=toolchain.cmake"]
-    work.run(GUARD, "run", cmake("4.1"), *CONFIGURE, *own)
+    work.run(GUARD, "run", cmake("4.5"), *CONFIGURE, *own)
     assert work.text("seen") == "12"
     # The folder stays repaired for a cmake outside `run`.
-    work.run(cmake("4.1"), "build")
+    work.run(cmake("4.5"), "build")
 
 
 @pytest.mark.parametrize(
     ("release", "value", "gpus", "code"),
     [
         ("3.25", '""', "8.6", {b"86"}),
-        ("4.1", '"8.0,sm_89"', "none", {b"80", b"89"}),
-        ("4.1", "native", "none", {b"75", b"80", b"90", b"100", b"120"}),
+        ("4.5", '"8.0,sm_89"', "none", {b"80", b"89"}),
+        ("4.5", "native", "none", {b"75", b"80", b"90", b"100", b"120"}),
     ],
 )
 def test_architectures_that_cmake_refuses(work, release, value, gpus, code):
@@ -63,7 +63,7 @@ def test_architectures_that_cmake_refuses(work, release, value, gpus, code):
 
 def test_find_cuda_where_its_policy_hides_it(work):
     lists(work, FIND_CUDA + "cuda_add_executable(main a.cu)", minimum="3.10...3.30")
-    assert "cmake-policies" in configure_and_build(work, cmake("4.1")).stderr
+    assert "cmake-policies" in configure_and_build(work, cmake("4.5")).stderr
 
 
 def test_libraries_that_the_toolkit_has_dropped(work):
@@ -74,6 +74,18 @@ def test_libraries_that_the_toolkit_has_dropped(work):
         "target_link_libraries(main CUDA::nvToolsExt ${CUDA_cublas_device_LIBRARY})",
     )
     assert "cmake-packages" in configure_and_build(work).stderr
+
+
+def test_the_target_for_nvtx_where_cmake_no_longer_looks_for_it(work):
+    work.write("b.cpp", "#include <cuda_runtime_api.h>\n" + MAIN)
+    lists(
+        work,
+        "project(demo CXX)\nfind_package(CUDAToolkit REQUIRED)\nif(NOT TARGET CUDA::nvToolsExt)\n"
+        '  message(FATAL_ERROR "Failed to find nvToolsExt")\nendif()\n'
+        "add_executable(main b.cpp)\ntarget_link_libraries(main CUDA::nvToolsExt)",
+    )
+    work.run(GUARD, "run", cmake("4.5"), *CONFIGURE)
+    work.run(cmake("4.5"), "--build", "build")
 
 
 def test_cudnns_version_in_its_old_place(work):

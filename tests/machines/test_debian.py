@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(
 
 
 @pytest.mark.parametrize("route", ROUTES)
-@pytest.mark.parametrize("release", ["3.22", "4.1"])
+@pytest.mark.parametrize("release", ["3.22", "4.5"])
 def test_cmake_finds_the_toolkit(machine, release, route):
     said = configure(machine, cmake(release), route).stdout
     assert re.search(r'Found CUDA(Toolkit)?: .*"11\.', said)
