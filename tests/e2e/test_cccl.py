@@ -101,3 +101,14 @@ def test_an_own_thrust_by_relative_path_gives_way(bare):
     bare.write("ext/thrust/pair.h", "#include <thrust/detail/gone.inl>\n")
     bare.write("a.cu", '#include "ext/thrust/pair.h"\nthrust::pair<int, int> both;\n')
     assert "using the toolkit's in its place" in bare.guard("-ptx", "a.cu").stderr
+
+
+@pytest.mark.parametrize(("target", "warnings"), [("sm_52", 1), ("sm_80", 0)])
+def test_a_sort_in_place_with_the_toolkits_cub_gets_a_warning_in_old_code(work, target, warnings):
+    work.write(
+        "a.cu",
+        "namespace cub { struct DeviceRadixSort { static void SortKeys(int, int, int *, int *, int); }; }\n"
+        "void f(int *keys) { cub::DeviceRadixSort::SortKeys(0, 0, keys, keys, 9); }\n",
+    )
+    said = work.guard("-c", f"-arch={target}", "a.cu").stderr
+    assert said.count("give it another for the output") == warnings

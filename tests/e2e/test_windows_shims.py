@@ -81,9 +81,7 @@ GROUPS = {
         # The last two do what the repair of half's member does by an edit.
         f"{BOUNDS.format(750)} __NVCC_GUARD_RENAMED __NVCC_GUARD_LOCKSTEP __x=x protected=public",
     ),
-    "cccl": Group(
-        "nvcc", f"cccl/cub_prefix.h {THRUST} {CUB} cccl/cub_[ad]*.h cccl/l*.h cccl/scans.h"
-    ),
+    "cccl": Group("nvcc", f"cccl/cub_prefix.h {THRUST} {CUB} cccl/cub_[ad]*.h cccl/l*.h cccl/s*.h"),
     "newer thrust": Group(
         "nvcc",
         "cccl/thrust_categories.h",
