@@ -100,7 +100,7 @@ std::vector<Gap> gaps_in_names(const ApiNames& before, const ApiNames& after) {
   const auto known = known_names();
   const auto is_unknown = [&](const std::string& name) {
     return !after.macros.contains(name) && !base::any_of(known, [&](const std::string& pattern) {
-      return diag::has_parts('^' + name + '$', '^' + pattern + '$');
+      return diag::fits_name(name, pattern);
     });
   };
   auto old_names = before.declared;

@@ -79,6 +79,20 @@ bool has_parts(std::string_view text, std::string_view pattern) {
   return true;
 }
 
+bool has_kind(const Diagnostics& diagnostics, Kind kind) {
+  return base::any_of(diagnostics, [&](const Diagnostic& one) { return one.kind == kind; });
+}
+
+bool fits_name(std::string_view name, std::string_view pattern) {
+  return has_parts('^' + std::string(name) + '$', '^' + std::string(pattern) + '$');
+}
+
+bool is_about(const Diagnostic& diagnostic, std::string_view patterns) {
+  return base::any_of(base::split(patterns, " "), [&](const std::string& pattern) {
+    return fits_name(diagnostic.subject, pattern);
+  });
+}
+
 void classify(Diagnostic& diagnostic) {
   static const auto kRows = base::read_table("diagnostics");
   // What follows is another name.

@@ -56,12 +56,9 @@ policy::Findings describe_failure(const RepairSet& repairs, const diag::Diagnost
   if (tried.empty()) return {};
   Strings names;
   policy::Findings findings;
-  const auto is_undefined = [](const diag::Diagnostic& one) {
-    return one.kind == diag::Kind::UndefinedSymbol;
-  };
   for (const auto* repair : tried) {
     names.push_back(name_with_subjects(*repair, subjects[repair]));
-    if (repair->if_link_fails && base::any_of(errors, is_undefined))
+    if (repair->if_link_fails && diag::has_kind(errors, diag::Kind::UndefinedSymbol))
       findings.push_back(*repair->if_link_fails);
   }
   findings.insert(findings.begin(),

@@ -52,13 +52,9 @@ std::string place_of_header(const diag::Diagnostic& missing) {
 
 // As in: libx.so.1, needed by liby.so, not found (try using -rpath or -rpath-link)
 std::string library_of_library(const diag::Diagnostics& diagnostics) {
-  const auto is_undefined = [](const diag::Diagnostic& one) {
-    return one.kind == diag::Kind::UndefinedSymbol;
-  };
+  if (!diag::has_kind(diagnostics, diag::Kind::UndefinedSymbol)) return "";
   for (const auto& one : diagnostics) {
-    if (!diag::has_parts(one.message, ", needed by *, not found") ||
-        !base::any_of(diagnostics, is_undefined))
-      continue;
+    if (!diag::has_parts(one.message, ", needed by *, not found")) continue;
     return base::format(
         "a library of the link needs {}, which is not found; install that very version, or add its "
         "folder to LD_LIBRARY_PATH",
@@ -68,12 +64,6 @@ std::string library_of_library(const diag::Diagnostics& diagnostics) {
 }
 
 }  // namespace
-
-bool is_about(const diag::Diagnostic& diagnostic, std::string_view patterns) {
-  return base::any_of(base::split(patterns, " "), [&](const std::string& pattern) {
-    return diag::has_parts('^' + diagnostic.subject + '$', '^' + pattern + '$');
-  });
-}
 
 std::string missing_part(const diag::Diagnostics& diagnostics) {
   for (const auto& one : diagnostics) {

@@ -78,6 +78,13 @@ Diagnostics parse(std::string_view output);
 // One line, for the log.
 std::string to_text(const Diagnostic& diagnostic);
 
+bool has_kind(const Diagnostics& diagnostics, Kind kind);
+
+// Whether the whole name fits the pattern, in which a * stands for any text.
+bool fits_name(std::string_view name, std::string_view pattern);
+// Whether the subject fits one of the patterns, which spaces separate.
+bool is_about(const Diagnostic& diagnostic, std::string_view patterns);
+
 // Whether the text has the pattern's parts in order. A * stands between them.
 bool has_parts(std::string_view text, std::string_view pattern);
 

@@ -2,6 +2,7 @@
 #include "nvcc_guard/base/files.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/path.hpp"
+#include "nvcc_guard/base/same_file.hpp"
 #include "nvcc_guard/base/system.hpp"
 #include "nvcc_guard/base/table.hpp"
 #include "program.hpp"
@@ -40,7 +41,7 @@ std::string macros_for_paths(const repair::RepairContext& context) {
       const auto toolkits = first_with(context.toolkit.include_folders, header);
       const auto own = first_with(folders, header);
       if (!toolkits.empty()) macros += base::format("__NVCC_GUARD_CUB_{}=\"{}\"\n", name, toolkits);
-      if (!own.empty() && base::real_path(own) != base::real_path(toolkits))
+      if (!own.empty() && !base::is_same_file(own, toolkits))
         macros += base::format("__NVCC_GUARD_OWN_{}=\"{}\"\n", name, own);
     }
   }

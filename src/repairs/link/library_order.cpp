@@ -34,12 +34,9 @@ class LibraryOrder : public repair::Hook {
   void give_way(const repair::Repair& repair, const repair::CompileFailure& failure,
                 repair::Review& review) const override {
     const auto& context = review.context;
-    const auto is_undefined = [](const diag::Diagnostic& one) {
-      return one.kind == diag::Kind::UndefinedSymbol;
-    };
     if (base::kIsWindows || context.input != repair::Input::Link || context.is_probe ||
         !context.allows(repair) || !review.known.of(repair).empty() ||
-        !base::any_of(failure.diagnostics, is_undefined) ||
+        !diag::has_kind(failure.diagnostics, diag::Kind::UndefinedSymbol) ||
         libraries_in(context.arguments).empty() ||
         !(repair::links_toolkit(context.arguments) || repair::is_in_cuda_project(context.source)))
       return;

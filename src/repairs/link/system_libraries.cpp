@@ -1,4 +1,3 @@
-// A rule's `version` holds its library.
 #include <map>
 
 #include "link_inputs.hpp"
@@ -25,10 +24,10 @@ bool is_installed_with(const std::string& library, const repair::Match& match) {
 
 class SystemLibraries : public repair::Hook {
   void match(const repair::Match& match) const override {
-    const auto& library = match.rule.version;
-    if (!library.empty()) {
+    if (const auto& argument = match.rule.action.arguments.front(); argument.starts_with("-l")) {
+      const auto library = argument.substr(2);
       if (!base::kIsWindows && is_installed_with(library, match))
-        match.review.add({&match.rule, library, "-l" + library});
+        match.review.add({&match.rule, library});
       return;
     }
     // The linker names the file that has the symbol.
