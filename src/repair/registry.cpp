@@ -16,8 +16,8 @@ namespace {
 // For docs/repairs.md.
 constexpr std::array<std::string_view, 3> kDocumentKeys{"repairs", "toolkits", "limits"};
 // In the order of the enumerators.
-constexpr std::array<std::string_view, 7> kInputs{"c",    "c++",   "cuda",     "nvrtc",
-                                                  "link", "cmake", "fatbinary"};
+constexpr std::array<std::string_view, 8> kInputs{"c",    "c++",   "cuda",      "nvrtc",
+                                                  "link", "cmake", "fatbinary", "clang-cuda"};
 constexpr std::array<std::string_view, 3> kReaches{"toolkit", "project", "any"};
 constexpr std::array<std::string_view, 4> kOwners{"user", "library", "toolkit", "shim"};
 

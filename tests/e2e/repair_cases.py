@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import tomllib
 from cmake_routes import cmake
-from workspace import GUARD, ROOT, toolkit
+from workspace import GUARD, ROOT, need, toolkit
 
 CASES = {
     file.stem: tomllib.loads(file.read_text())
@@ -79,6 +79,8 @@ class Build:
             work.run("sh", "-ec", self.before, NVCC=work.real_nvcc)
         if self.route in ("cmake", "fatbinary"):
             return work.run(*[GUARD, "run"] * guarded, *self.tool_command(), **options)
+        if self.route == "clang-cuda":
+            return work.run(*[GUARD, "run"] * guarded, *self.clang_command(), **options)
         phase = {"ptx": ["-ptx"], "link": [], "gcc-link": [], "g++-link": []}.get(
             self.route, ["-c"]
         )
@@ -98,6 +100,27 @@ class Build:
         newer = os.environ.get("NVCC_GUARD_TEST_NEWER_GCC") or pytest.skip("no newer gcc is here")
         return newer.removesuffix("g++") + "gcc" if self.route == "gcc" else newer
 
+    def clang_command(self):
+        """clang wants a toolkit as NVIDIA lays it out, and one header of cuRAND's."""
+        work = self.workspace
+        root = Path(work.real_nvcc).resolve().parents[1]
+        if not (work.path / "cuda").exists():
+            work.write("cuda/include/curand_mtgp32_kernel.h", "")
+            for part in (root / "bin", root / "nvvm", root / "lib"):
+                (work.path / "cuda" / part.name).symlink_to(part)
+            for header in Path(work.include_folders()[0]).iterdir():
+                (work.path / "cuda/include" / header.name).symlink_to(header)
+        device = ["--cuda-path=cuda", "--cuda-gpu-arch=sm_75", "--cuda-device-only", "-S", "-O1"]
+        return [
+            need("clang++-14"),
+            "-w",
+            "-Icuda/include",
+            *device,
+            self.file,
+            *self.flags,
+            "-oout",
+        ]
+
     def tool_command(self):
         folder = Path(self.workspace.real_nvcc).parent
         if self.route == "fatbinary":
@@ -116,7 +139,7 @@ class Build:
             return {
                 name: "kept" for name in re.findall(rb"\.entry (\w+)", self.workspace.read("out"))
             }
-        if self.route == "ptx":
+        if self.route in ("ptx", "clang-cuda"):
             return ptx_functions(self.workspace.text("out"))
         dump = ["objdump", "-dr", "--no-addresses", "--no-show-raw-insn", "out"]
         found = machine_functions(self.workspace.run(*dump).stdout)

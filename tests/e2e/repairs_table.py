@@ -12,6 +12,7 @@ INPUTS = {
     "nvrtc": "NVRTC",
     "cmake": "CMake",
     "fatbinary": "fatbinary",
+    "clang-cuda": "clang's `.cu`",
 }
 
 

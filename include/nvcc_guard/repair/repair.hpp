@@ -17,8 +17,8 @@ namespace nvcc_guard::repair {
 class Hook;
 struct Repair;
 
-// What a frontend gives its tool. Cuda is a .cu file under nvcc.
-enum class Input { C, Cxx, Cuda, Nvrtc, Link, CMake, Fatbinary };
+// What a frontend gives its tool. Cuda is a .cu file under nvcc, and ClangCuda one under clang.
+enum class Input { C, Cxx, Cuda, Nvrtc, Link, CMake, Fatbinary, ClangCuda };
 
 // Which commands of a host compiler are ours to repair: those that use a toolkit, all of a project
 // that has CUDA sources, or any, since the diagnostic itself is about CUDA.

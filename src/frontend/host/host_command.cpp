@@ -119,6 +119,7 @@ void add_input(HostCommand& command, std::size_t index, const std::string& force
   static const auto kLanguages = base::read_table("host_languages");
   const auto& name = command.arguments[index].words.front();
   command.inputs.push_back(name);
+  if (forced.empty() ? base::extension(name) == ".cu" : forced == "cuda") command.has_cuda = true;
   const bool cxx_driver = base::contains(base::file_name(command.program), "++");
   for (const auto& row : kLanguages) {
     if (forced.empty() ? !base::has(base::split(row["endings"], " "), base::extension(name))
@@ -176,7 +177,8 @@ std::optional<HostCommand> HostCommand::parse(Strings words) {
   }
   if (base::any_of(command.sources, [](const Source& source) { return source.is_header; }))
     command.links = false;
-  if (command.inputs.empty() || (command.sources.empty() && !command.links)) return std::nullopt;
+  if (command.inputs.empty() || (command.sources.empty() && !command.links && !command.has_cuda))
+    return std::nullopt;
   return command;
 }
 

@@ -5,13 +5,13 @@
 #include <memory>
 
 #include "cl_compiler.hpp"
-#include "linker.hpp"
 #include "nvcc_guard/base/path.hpp"
 #include "nvcc_guard/frontend/host/msvc_command.hpp"
 #include "nvcc_guard/repair/matching.hpp"
 #include "nvcc_guard/repair/report.hpp"
 #include "nvcc_guard/repairs/registry.hpp"
 #include "source_compiler.hpp"
+#include "whole_command.hpp"
 
 namespace nvcc_guard::host {
 namespace {
@@ -95,8 +95,10 @@ class CommandRepair {
         is_probe_(repair::is_configure_probe(command.inputs)) {}
 
   StepResult run(StepResult result) {
+    if (command_.has_cuda && !result.status.ok()) result = repair_whole(Input::ClangCuda, result);
     result = repair_sources(std::move(result));
-    if (command_.links && !result.status.ok() && may_link_) result = repair_link(result);
+    if (command_.links && !result.status.ok() && may_link_)
+      result = repair_whole(Input::Link, result);
     return conclude(std::move(result));
   }
 
@@ -220,13 +222,16 @@ class CommandRepair {
     return words;
   }
 
-  StepResult repair_link(const StepResult& first) {
-    const auto context = context_for(Input::Link);
-    Linker linker(command_, words_, first, host_, context);
-    const auto outcome = repair::compile_with_repairs(linker, context);
+  StepResult repair_whole(Input input, const StepResult& first) {
+    const auto context = context_for(input);
+    WholeCommand whole(command_, words_, first, host_, context);
+    const auto outcome = repair::compile_with_repairs(whole, context);
     base::append(findings_, outcome.findings);
     base::append(errors_, outcome.errors);
-    return outcome.show_first_errors ? first : linker.result();
+    if (outcome.show_first_errors) return first;
+    // The link may need repairs of its own.
+    if (input != Input::Link) repair::edit_link_command(words_, outcome.repairs, context);
+    return whole.result();
   }
 
   // The real compile may end otherwise than the last check did.

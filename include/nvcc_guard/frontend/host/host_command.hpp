@@ -53,6 +53,8 @@ struct HostCommand {
   // -E or -M.
   bool only_preprocesses = false;
   Driver driver = Driver::Gcc;
+  // An input is CUDA code, which clang compiles itself. It is not among the sources.
+  bool has_cuda = false;
 
   // The program, and the arguments that have none of these roles.
   Strings without(std::initializer_list<Role> roles) const;

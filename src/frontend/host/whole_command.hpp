@@ -1,4 +1,5 @@
-// The repair loop's frontend for a link.
+// The repair loop's frontend for a command that is repaired by its arguments alone: a link, or
+// clang on CUDA code.
 #pragma once
 
 #include "nvcc_guard/frontend/host/host_repair.hpp"
@@ -9,11 +10,11 @@
 
 namespace nvcc_guard::host {
 
-class Linker : public repair::Frontend {
+class WholeCommand : public repair::Frontend {
  public:
-  // `words` are the link of the command, and `first` is how they have failed as they are.
-  Linker(const HostCommand& command, Strings words, exec::StepResult first, const HostContext& host,
-         const repair::RepairContext& context)
+  // `words` are what is left of the command, and `first` is how they have failed as they are.
+  WholeCommand(const HostCommand& command, Strings words, exec::StepResult first,
+               const HostContext& host, const repair::RepairContext& context)
       : command_(command),
         words_(std::move(words)),
         result_(std::move(first)),
@@ -27,7 +28,8 @@ class Linker : public repair::Frontend {
     if (!repairs.fixes.empty()) result_ = host_.run(command, false);
     if (result_.status.ok()) return true;
     // A link that is not CUDA's is not run again just to be read.
-    const bool is_read_as_it_is = host_.in_english || !repair::links_toolkit(command);
+    const bool is_read_as_it_is =
+        host_.in_english || (!command_.has_cuda && !repair::links_toolkit(command));
     const auto said = is_read_as_it_is ? result_ : host_.run(command, true);
     reviewer.failed({repair::Stage::Link, "", diagnostics_of(command_, said)}, sources_);
     return false;
