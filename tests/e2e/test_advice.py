@@ -33,6 +33,11 @@ CASES = {
         ["-Xcompiler=-fopenmp"],
         "firstprivate",
     ),
+    "half": (
+        "#include <cuda_fp16.h>\n__global__ void k(half *p, int n) { *p = n ? p[1] : 0; }",
+        [],
+        "cast the other side",
+    ),
     "32-bit": (KERNEL, ["-m32"], "without -m32"),
     "thrust-async": ("#include <thrust/async/reduce.h>", [], "12.9"),
     "thrust-internals": ("#include <thrust/detail/tuple_transform.h>", [], "public interface"),

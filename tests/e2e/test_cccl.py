@@ -112,3 +112,10 @@ def test_a_sort_in_place_with_the_toolkits_cub_gets_a_warning_in_old_code(work, 
     )
     said = work.guard("-c", f"-arch={target}", "a.cu").stderr
     assert said.count("give it another for the output") == warnings
+
+
+def test_two_versions_of_nvtx_before_cub_had_a_macro_of_its_own(bare):
+    """The #if stands for CUDA 12.6's."""
+    refusal = "#error NVTX version 3 in a source file where an older NVTX version is included"
+    bare.write("a.cu", f"#include <cub/version.cuh>\n#ifndef NVTX_DISABLE\n{refusal}\n#endif\n")
+    assert "nvtx-versions" in bare.use(toolkit("12.4")).guard("-c", "a.cu").stderr
