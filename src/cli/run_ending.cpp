@@ -83,6 +83,9 @@ std::string RunEnding::what_was_seen(const base::ExitStatus& status) {
         "this folder has no makefile yet; configure the project first, with \"nvcc-guard run -- "
         "{}\"",
         first);
+  } else if (const auto cause = exec::run_note(RunNote::LikelyCause, environment_);
+             step && cause && !cause->empty()) {
+    seen = base::format("{} failed; {}", *step, *cause);
   } else if (step) {
     seen = base::format("{} failed, with errors that no repair or advice is known for", *step);
   } else if (nvcc && asked && !exec::run_note(RunNote::UsedNvcc, environment_)) {

@@ -66,7 +66,8 @@ bool fits(const base::Row& row, const Diagnostic& diagnostic) {
   return diagnostic.severity == diag::Severity::Error &&
          (row["kind"].empty() || row["kind"] == diag::name_of(diagnostic.kind)) &&
          (row["subjects"].empty() || is_about(diagnostic, row["subjects"])) &&
-         diag::has_parts(diagnostic.message, row["says"]);
+         diag::has_parts(row["says"].starts_with('*') ? diagnostic.excerpt : diagnostic.message,
+                         row["says"]);
 }
 
 // The last other release that the message names, or else the last of the major before.
@@ -207,6 +208,22 @@ policy::Findings advice_on_command(const diag::Diagnostics& diagnostics) {
       return {{policy::Severity::Error, "nvcc-command", std::string(row["advice"])}};
   }
   return {};
+}
+
+std::string advice_on_fatal_warnings(const diag::Diagnostics& diagnostics) {
+  Strings options;
+  for (const auto& one : diagnostics) {
+    // A compiler's driver adds errors of its own, which have no place.
+    if (one.severity != diag::Severity::Error || one.file.empty()) continue;
+    if (!one.promoted || one.option.empty()) return "";
+    base::add_unique(
+        options, (one.tool == diag::Tool::Edg ? "-diag-suppress=" : "-Wno-error=") + one.option);
+  }
+  if (options.empty()) return "";
+  return base::format(
+      "its errors are warnings that the build makes fatal, and a newer compiler warns of more; if "
+      "they are harmless, add {} to the build's flags",
+      base::join(options, " "));
 }
 
 }  // namespace nvcc_guard::repair

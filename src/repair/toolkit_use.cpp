@@ -68,6 +68,14 @@ bool links_toolkit(const Strings& arguments) {
 }
 
 std::string library_of(std::string_view word) {
+  // CMake passes on the name of a variable that it could not fill, as in CUDA_nppi_LIBRARY.
+  if (word.starts_with("-l") && word.ends_with("-NOTFOUND")) {
+    auto name = base::replace_all(base::lower(word.substr(2, word.rfind('-') - 2)), "_library", "");
+    for (const std::string_view prefix : {"cuda_", "lib"}) {
+      if (name.starts_with(prefix)) name.erase(0, prefix.size());
+    }
+    return name;
+  }
   if (base::kIsWindows) {
     const auto name = base::lower(word);
     if (name.ends_with(".lib")) return std::string(base::stem(name));

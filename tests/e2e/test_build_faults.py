@@ -5,7 +5,17 @@ import shlex
 from pathlib import Path
 
 import pytest
-from workspace import GUARD, KERNEL, MAIN, gencode, need, own_lines, ptx_target, toolkit
+from workspace import (
+    GUARD,
+    KERNEL,
+    MAIN,
+    gencode,
+    library_folders,
+    need,
+    own_lines,
+    ptx_target,
+    toolkit,
+)
 
 
 @pytest.fixture
@@ -79,6 +89,8 @@ def test_a_target_is_raised_where_nvcc_quotes_no_source(bare):
         ["-gencode=arch=sm_80,code=sm_80"],
         ["-gencode=arch=compute_80"],
         ["-O", "-arch=sm_80"],
+        ["-arch=sm_8.0+PTX"],
+        ["-gencode=arch=compute_80+PTX,code=sm_80+PTX"],
     ],
 )
 def test_targets_that_nvcc_refuses_as_they_are_written(project, words):
@@ -140,6 +152,35 @@ SET_UPS = {
         "needs libin.so, which is not found",
     ),
     "other-cudnn": ({"b.cpp": "int x = CUDNN_DEFAULT_MATH;\n"}, "g++ -c b.cpp", "installed cuDNN"),
+    "fatal-warning": (
+        {"b.c": "void f(void) { int unused; }\n"},
+        "env gcc -Wall -Werror -c b.c",
+        "add -Wno-error=unused-variable to",
+    ),
+    "fatal-warning-of-nvcc": (
+        {"b.cu": "void f() { int unused; }\n"},
+        "nvcc -Werror=all-warnings -c b.cu",
+        "add -diag-suppress=177 to",
+    ),
+    "defined-by-cub": (
+        {"b.cpp": "namespace cub { namespace CUB_200400 { void Debug() {} } }\n"},
+        "g++ -shared b.cpp b.cpp",
+        "without inline",
+    ),
+    "looked-up-function": (
+        {
+            "b.cpp": "#include <cudaTypedefs.h>\nPFN_cuCtxSynchronize p_cuCtxSynchronize;\n"
+            "int f() { return p_cuCtxSynchronize(); }\n"
+        },
+        "nvcc -c b.cpp",
+        "also takes a context",
+    ),
+    "unfilled-variable": ({"b.c": MAIN}, "gcc b.c -lFOO_LIBRARY-NOTFOUND", "CMake did not find"),
+    "old-cmake": (
+        {"CMakeLists.txt": "cmake_policy(SET CMP0999 NEW)\nproject(a NONE)\n"},
+        "cmake -Bbuild",
+        "needs a newer CMake",
+    ),
     "option": ({}, "nvcc --bogus -c a.cu", "put -Xcompiler before it"),
     "input": ({}, "nvcc -c src/a.cu", "is given src/a.cu, which does not exist"),
 }
@@ -235,3 +276,29 @@ def test_a_library_of_the_system_must_have_the_name(project):
     project.env["LIBRARY_PATH"] = str(project.path)
     assert "library z" in project.guard("run", "gcc", "-DNAME=inflateEnd", "b.c").stderr
     assert own_lines(project.guard("run", "gcc", "-DNAME=inflate_tyre", "b.c", ok=False)) == []
+
+
+@pytest.mark.parametrize(
+    "variable", ["LIBNVTOOLSEXT", "CUDA_cublas_device_LIBRARY", "CUDA_cudart_LIBRARY"]
+)
+def test_a_library_that_cmake_has_passed_on_unfound(project, variable):
+    project.write("b.c", MAIN)
+    folder = f"-L{library_folders(project.real_nvcc)[-1]}"
+    project.guard("run", "gcc", "b.c", folder, f"-l{variable}-NOTFOUND")
+    project.run("./a.out")
+
+
+def test_a_c_library_that_the_toolkit_knows_in_part(project):
+    """CUDA 13.0 agrees with glibc 2.41 on sinpi, and not with 2.42 on rsqrt."""
+    names = [
+        (name + end, real)
+        for name in ("sinpi", "cospi", "rsqrt")
+        for end, real in (("", "double"), ("f", "float"))
+    ]
+    declared = "".join(f"extern {real} {name}({real}) noexcept(true);\n" for name, real in names)
+    project.write("libc/math.h", f'#include_next <math.h>\nextern "C" {{\n{declared}}}\n')
+    project.write(
+        "libc/features.h",
+        "#include_next <features.h>\n#define __GLIBC_USE_ISOC23 1\n",
+    )
+    assert "making the declarations agree" in project.guard("-isystem", "libc", "-c", "a.cu").stderr

@@ -11,6 +11,7 @@
 #include "nvcc_guard/frontend/host/msvc_command.hpp"
 #include "nvcc_guard/repair/context.hpp"
 #include "nvcc_guard/repair/matching.hpp"
+#include "nvcc_guard/repair/report.hpp"
 #include "nvcc_guard/toolkit/locate.hpp"
 #include "nvcc_guard/toolkit/other_toolkits.hpp"
 
@@ -84,9 +85,12 @@ void report(const HostCommand& command, const exec::StepResult& result,
   } else if (cache) {
     cache->report({});
   }
-  if (!result.status.ok() && !repair::is_configure_probe(command.inputs))
-    exec::note_failed_step(base::file_name(command.program), command.inputs, command.output,
-                           environment);
+  if (result.status.ok() || repair::is_configure_probe(command.inputs)) return;
+  exec::note_failed_step(base::file_name(command.program), command.inputs, command.output,
+                         environment);
+  exec::leave_run_note(exec::RunNote::LikelyCause,
+                       repair::advice_on_fatal_warnings(diagnostics_of(command, result)),
+                       environment);
 }
 
 }  // namespace

@@ -32,12 +32,16 @@ bool names_no_gpu(const cmdline::Argument& argument) {
          rest->find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789") != kNotFound;
 }
 
-// nvidia-smi prints 8.6, and some builds forget the prefix.
+// nvidia-smi prints 8.6, PyTorch's lists have 8.6+PTX, and some builds forget the prefix.
 std::string respelt(const cmdline::Argument& argument) {
   auto value = base::replace_all(argument.value, "arch=sm_", "arch=compute_");
   for (std::size_t at = 1; at + 1 < value.size(); ++at) {
     if (value[at] == '.' && base::is_digit(value[at - 1]) && base::is_digit(value[at + 1]))
       value.erase(at, 1);
+  }
+  if (base::contains(value, "+PTX")) {
+    value = base::replace_all(value, "+PTX", "");
+    value = value.substr(0, value.find(",code=sm_"));
   }
   if (constexpr std::string_view kArch = "arch=compute_";
       argument.name == "generate-code" && value.starts_with(kArch) && !base::contains(value, ","))
