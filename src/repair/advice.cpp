@@ -210,20 +210,4 @@ policy::Findings advice_on_command(const diag::Diagnostics& diagnostics) {
   return {};
 }
 
-std::string advice_on_fatal_warnings(const diag::Diagnostics& diagnostics) {
-  Strings options;
-  for (const auto& one : diagnostics) {
-    // A compiler's driver adds errors of its own, which have no place.
-    if (one.severity != diag::Severity::Error || one.file.empty()) continue;
-    if (!one.promoted || one.option.empty()) return "";
-    base::add_unique(
-        options, (one.tool == diag::Tool::Edg ? "-diag-suppress=" : "-Wno-error=") + one.option);
-  }
-  if (options.empty()) return "";
-  return base::format(
-      "its errors are warnings that the build makes fatal, and a newer compiler warns of more; if "
-      "they are harmless, add {} to the build's flags",
-      base::join(options, " "));
-}
-
 }  // namespace nvcc_guard::repair

@@ -162,6 +162,19 @@ SET_UPS = {
         "nvcc -Werror=all-warnings -c b.cu",
         "add -diag-suppress=177 to",
     ),
+    "option-of-clang": ({}, "nvcc -Xcompiler=-fopenmp-version=45 -c a.cu", "with -ccbin"),
+    "error-in-a-package": (
+        {"b.c": '#include "Eigen/Core"\n', "Eigen/Core": "wrong;;{\n"},
+        "env gcc -c b.c",
+        "this release of Eigen",
+    ),
+    "bits-of-half2": (
+        {
+            "b.cu": "#include <cuda_fp16.h>\n__device__ int f(half2 a) { return a.x & 0x7fff7fff; }\n"
+        },
+        "nvcc -c b.cu",
+        "both its halves",
+    ),
     "defined-by-cub": (
         {"b.cpp": "namespace cub { namespace CUB_200400 { void Debug() {} } }\n"},
         "g++ -shared b.cpp b.cpp",

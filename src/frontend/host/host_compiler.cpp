@@ -89,8 +89,7 @@ void report(const HostCommand& command, const exec::StepResult& result,
   exec::note_failed_step(base::file_name(command.program), command.inputs, command.output,
                          environment);
   exec::leave_run_note(exec::RunNote::LikelyCause,
-                       repair::advice_on_fatal_warnings(diagnostics_of(command, result)),
-                       environment);
+                       repair::likely_cause(diagnostics_of(command, result)), environment);
 }
 
 }  // namespace

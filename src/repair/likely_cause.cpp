@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include "nvcc_guard/base/format.hpp"
+#include "nvcc_guard/base/table.hpp"
+#include "nvcc_guard/repair/report.hpp"
+
+namespace nvcc_guard::repair {
+namespace {
+
+std::string fatal_warnings(const diag::Diagnostics& diagnostics) {
+  Strings options;
+  for (const auto& one : diagnostics) {
+    // A compiler's driver adds errors of its own, which have no place.
+    if (one.severity != diag::Severity::Error || one.file.empty()) continue;
+    if (!one.promoted || one.option.empty()) return "";
+    const auto* prefix = one.tool == diag::Tool::Edg ? "-diag-suppress=" : "-Wno-error=";
+    base::add_unique(options, prefix + one.option);
+  }
+  if (options.empty()) return "";
+  return base::format(
+      "its errors are warnings that the build makes fatal, and a newer compiler warns of more; if "
+      "they are harmless, add {} to the build's flags",
+      base::join(options, " "));
+}
+
+std::string error_in_package(const diag::Diagnostic& error) {
+  for (const auto& row : base::read_table("packages")) {
+    const auto has_file = [&](const std::string& headers) {
+      return headers.ends_with("/*") && diag::has_parts('/' + error.file, '/' + headers);
+    };
+    if (!base::any_of(base::split(row["headers"], " "), has_file)) continue;
+    return base::format(
+        "its first error is in the headers of {0}; if the project builds elsewhere, this release "
+        "of {0} does not fit this compiler, so try another",
+        row["name"]);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string likely_cause(const diag::Diagnostics& diagnostics) {
+  const auto first = std::find_if(diagnostics.begin(), diagnostics.end(), [](const auto& one) {
+    return one.severity == diag::Severity::Error;
+  });
+  if (first == diagnostics.end()) return "";
+  if (auto warnings = fatal_warnings(diagnostics); !warnings.empty()) return warnings;
+  for (const auto& row : base::read_table("likely_causes")) {
+    if ((row["tool"].empty() || row["tool"] == diag::name_of(first->tool)) &&
+        diag::has_parts(first->message, row["says"]) && diag::has_parts(first->file, row["file"]))
+      return std::string(row["cause"]);
+  }
+  return error_in_package(*first);
+}
+
+}  // namespace nvcc_guard::repair
