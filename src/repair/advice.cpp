@@ -12,8 +12,8 @@ namespace {
 using diag::Diagnostic;
 
 std::string targets_too_low(const diag::Diagnostics& diagnostics, const arch::Images& images,
-                            const toolkit::Machine& machine) {
-  const auto needed = capability_needed(diagnostics);
+                            const toolkit::Machine& machine, arch::Version in_use) {
+  const auto needed = capability_needed(diagnostics, in_use);
   arch::Images low;
   arch::Images others;
   for (const auto& image : images)
@@ -84,17 +84,6 @@ arch::Version release_asked_for(const std::string& message, arch::Version in_use
   return asked;
 }
 
-// As in cudaGraphAddNode or CUBLAS_COMPUTE_32F, and not in cuda_helper or current.
-bool is_named_as_toolkits(std::string_view name) {
-  constexpr std::array<std::string_view, 17> kPrefixes{
-      "cu",    "cublas", "cuda",    "cufft",   "curand", "cusolver",  "cusparse",  "npp",  "nvml",
-      "nvrtc", "CU_",    "CUBLAS_", "CUDA_R_", "CUFFT_", "CUSOLVER_", "CUSPARSE_", "NVML_"};
-  return base::any_of(kPrefixes, [&](std::string_view prefix) {
-    return name.size() > prefix.size() && name.starts_with(prefix) && name[prefix.size()] >= 'A' &&
-           name[prefix.size()] <= 'Z';
-  });
-}
-
 // As in __vimax3_s32. The host compiler's own begin with __builtin or __is.
 bool is_intrinsic(const Diagnostic& diagnostic) {
   const auto& name = diagnostic.subject;
@@ -105,13 +94,14 @@ bool is_intrinsic(const Diagnostic& diagnostic) {
 
 // Most removed names have a repair or a row, so below the newest major the name is likely newer.
 std::string name_of_other_release(const diag::Diagnostics& diagnostics, arch::Version in_use) {
-  constexpr std::array<std::string_view, 6> kScopes{"cooperative_groups", "cub",          "cuda",
-                                                    "cuda::std",          "nvcuda::wmma", "thrust"};
+  constexpr std::array<std::string_view, 5> kScopes{"cooperative_groups", "cub", "cuda", "nvcuda",
+                                                    "thrust"};
   const auto newest = toolkit::known_releases().back();
   for (const auto& one : diagnostics) {
     if (in_use.major == 0 || one.severity != diag::Severity::Error ||
         one.kind != diag::Kind::Undeclared ||
-        !(is_named_as_toolkits(one.subject) || base::has(kScopes, one.scope) ||
+        !(is_named_as_toolkits(one.subject) ||
+          base::has(kScopes, one.scope.substr(0, one.scope.find(':'))) ||
           (in_use.major < newest.major && is_intrinsic(one))))
       continue;
     return base::format(
@@ -155,13 +145,25 @@ std::string way_to_toolkit(std::string_view cell, const Diagnostic& diagnostic,
 
 }  // namespace
 
-arch::Capability capability_needed(const diag::Diagnostics& diagnostics) {
+bool is_named_as_toolkits(std::string_view name) {
+  constexpr std::array<std::string_view, 17> kPrefixes{
+      "cu",    "cublas", "cuda",    "cufft",   "curand", "cusolver",  "cusparse",  "npp",  "nvml",
+      "nvrtc", "CU_",    "CUBLAS_", "CUDA_R_", "CUFFT_", "CUSOLVER_", "CUSPARSE_", "NVML_"};
+  return base::any_of(kPrefixes, [&](std::string_view prefix) {
+    return name.size() > prefix.size() && name.starts_with(prefix) && name[prefix.size()] >= 'A' &&
+           name[prefix.size()] <= 'Z';
+  });
+}
+
+arch::Capability capability_needed(const diag::Diagnostics& diagnostics, arch::Version in_use) {
   static const auto kFeatures = base::read_table("feature_targets");
   std::int64_t needed = 0;
   for (const auto& diagnostic : diagnostics) {
     if (diagnostic.kind == diag::Kind::TargetTooLow)
       needed = std::max(needed, base::to_integer(diagnostic.subject).value_or(0));
     for (const auto& row : kFeatures) {
+      if (in_use.major != 0 && in_use < arch::Version::parse(row["since"]).value_or(in_use))
+        continue;
       const auto is_it = [&](const std::string& name) {
         return diagnostic.subject.empty() ? base::contains_word(diagnostic.excerpt, name)
                                           : base::matches(name, diagnostic.subject);
@@ -184,13 +186,18 @@ policy::Findings advice_for(const diag::Diagnostics& diagnostics, const arch::Im
     if (!text.empty())
       base::add_unique(findings, {policy::Severity::Error, std::string(id), std::string(text)});
   };
+  std::vector<bool> is_advised(diagnostics.size());
   for (const auto& row : advice_rows()) {
-    const auto found = std::find_if(diagnostics.begin(), diagnostics.end(),
-                                    [&](const Diagnostic& one) { return fits(row, one); });
-    if (found != diagnostics.end())
-      add(row["id"], std::string(row["advice"]) + way_to_toolkit(row["toolkit"], *found, in_use));
+    std::string text;
+    for (std::size_t at = 0; at < diagnostics.size(); ++at) {
+      if (is_advised[at] || !fits(row, diagnostics[at])) continue;
+      is_advised[at] = true;
+      if (text.empty())
+        text = std::string(row["advice"]) + way_to_toolkit(row["toolkit"], diagnostics[at], in_use);
+    }
+    add(row["id"], text);
   }
-  add("target-too-low", targets_too_low(diagnostics, images, machine));
+  add("target-too-low", targets_too_low(diagnostics, images, machine, in_use));
   add("target-needs-suffix", target_needs_suffix(diagnostics, machine));
   if (findings.empty()) add("missing-package", missing_part(diagnostics));
   if (findings.empty() && skipped.empty())

@@ -23,6 +23,26 @@ std::string fatal_warnings(const diag::Diagnostics& diagnostics) {
       base::join(options, " "));
 }
 
+// As in -DMAJOR=, where the build's search for a number has found nothing.
+std::string empty_macro(const diag::Diagnostic& error, const Strings& arguments) {
+  const auto is_said = [&](const std::string& words) {
+    return diag::has_parts(error.message, words);
+  };
+  if (!base::any_of(Strings{"expected*expression", "with no expression", "has no*operand"},
+                    is_said))
+    return "";
+  for (const auto& word : arguments) {
+    const auto name =
+        base::leading_word(std::string_view(word).substr(word.starts_with("-D") ? 2 : 0));
+    if (name.empty() || !word.ends_with(std::string(name) + '=')) continue;
+    return base::format(
+        "the command defines {} as nothing, so the build may have failed to find its value; give "
+        "it one, as a variable of make or in the build's files",
+        name);
+  }
+  return "";
+}
+
 std::string error_in_package(const diag::Diagnostic& error) {
   for (const auto& row : base::read_table("packages")) {
     const auto has_file = [&](const std::string& headers) {
@@ -39,12 +59,22 @@ std::string error_in_package(const diag::Diagnostic& error) {
 
 }  // namespace
 
-std::string likely_cause(const diag::Diagnostics& diagnostics) {
+std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& arguments) {
   const auto first = std::find_if(diagnostics.begin(), diagnostics.end(), [](const auto& one) {
     return one.severity == diag::Severity::Error;
   });
   if (first == diagnostics.end()) return "";
   if (auto warnings = fatal_warnings(diagnostics); !warnings.empty()) return warnings;
+  if (auto macro = empty_macro(*first, arguments); !macro.empty()) return macro;
+  for (const auto& one : diagnostics) {
+    if (one.severity != diag::Severity::Error || one.kind != diag::Kind::BadCall ||
+        !is_named_as_toolkits(one.subject))
+      continue;
+    return base::format(
+        "a call of {} does not fit this toolkit's; if the project builds elsewhere, use the "
+        "release of CUDA that it names",
+        one.subject);
+  }
   for (const auto& row : base::read_table("likely_causes")) {
     if ((row["tool"].empty() || row["tool"] == diag::name_of(first->tool)) &&
         diag::has_parts(first->message, row["says"]) && diag::has_parts(first->file, row["file"]))

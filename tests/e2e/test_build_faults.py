@@ -175,6 +175,27 @@ SET_UPS = {
         "nvcc -c b.cu",
         "both its halves",
     ),
+    "empty-macro": (
+        {"b.cu": "int major = MAJOR;\n"},
+        "nvcc -DMAJOR= -c b.cu",
+        "defines MAJOR as nothing",
+    ),
+    "stray-quote": ({}, """nvcc '-DNAME="a' -c a.cu""", "one quote too few"),
+    "other-parameters": (
+        {"b.cpp": "#include <cuda.h>\nint f() { return cuInit(); }\n"},
+        "nvcc -c b.cpp",
+        "a call of cuInit does not fit",
+    ),
+    "inner-namespace": (
+        {"b.cu": "namespace thrust { namespace cuda {} }\nauto x = thrust::cuda::par_later;\n"},
+        "nvcc -c b.cu",
+        "belongs to another release",
+    ),
+    "refused-cudnn": (
+        {"CMakeLists.txt": 'project(a NONE)\nmessage(FATAL_ERROR "cuDNN 8 is not supported")\n'},
+        "cmake -Bbuild",
+        "this release of cuDNN",
+    ),
     "defined-by-cub": (
         {"b.cpp": "namespace cub { namespace CUB_200400 { void Debug() {} } }\n"},
         "g++ -shared b.cpp b.cpp",

@@ -228,3 +228,12 @@ def test_debians_oldest_toolkit_reads_a_newer_c_library(bare, header, note):
     bare.write("a.cu", "#include <new.h>\n" + KERNEL)
     bare.nvcc("-isystem", "libc", "-ptx", "a.cu", ok=False)
     assert note in bare.guard("-isystem", "libc", "-ptx", "a.cu").stderr
+
+
+@pytest.mark.parametrize("version", ["11.8"])
+def test_code_for_cuda_12_on_debians_toolkit(bare, version):
+    graph = "void f(cudaGraphExec_t *e, cudaGraph_t g) { cudaGraphInstantiate(e, g, 0); }\n"
+    bare.write("a.cu", graph)
+    assert "changed-calls" in bare.use(toolkit(version)).guard("-c", "a.cu").stderr
+    bare.write("b.cu", "__global__ void k() { cudaGridDependencySynchronize(); }\n")
+    assert "another release" in bare.guard("-c", "-arch=sm_80", "b.cu", ok=False).stderr

@@ -18,7 +18,10 @@ void add_places(policy::Findings& findings, const RepairSet& repairs, Sources& s
 std::string porting_hint(const policy::Finding& finding, const Registry& registry);
 
 // The highest capability that an instruction or an undeclared name asks for; 0 if none does.
-arch::Capability capability_needed(const diag::Diagnostics& diagnostics);
+arch::Capability capability_needed(const diag::Diagnostics& diagnostics, arch::Version in_use);
+
+// As in cudaGraphAddNode or CUBLAS_COMPUTE_32F, and not in cuda_helper or current.
+bool is_named_as_toolkits(std::string_view name);
 
 // For errors that no repair can remove without changing results (db/advice.table). Where a
 // repair is skipped, an unknown name is no sign of another release.
@@ -29,6 +32,6 @@ policy::Findings advice_for(const diag::Diagnostics& diagnostics, const arch::Im
 // For nvcc's refusal of a command, where advice_for has nothing.
 policy::Findings advice_on_command(const diag::Diagnostics& diagnostics);
 // For the line that ends a failed `run` (db/likely_causes.table). Empty if nothing is known.
-std::string likely_cause(const diag::Diagnostics& diagnostics);
+std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& arguments);
 
 }  // namespace nvcc_guard::repair

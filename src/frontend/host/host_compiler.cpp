@@ -89,7 +89,8 @@ void report(const HostCommand& command, const exec::StepResult& result,
   exec::note_failed_step(base::file_name(command.program), command.inputs, command.output,
                          environment);
   exec::leave_run_note(exec::RunNote::LikelyCause,
-                       repair::likely_cause(diagnostics_of(command, result)), environment);
+                       repair::likely_cause(diagnostics_of(command, result), command.without({})),
+                       environment);
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ arch::Capability needed_by(const repair::CompileFailure& failure, repair::Review
         source.program_has("bfloat16"))
       needed = kBfloat;
   }
-  return std::max(needed, repair::capability_needed(diagnostics));
+  return std::max(needed, repair::capability_needed(diagnostics, review.context.toolkit.version));
 }
 
 arch::Arch highest_of(const repair::Use& use) {
