@@ -1,4 +1,5 @@
 // Calls whose parameters differ between toolkits.
+#include "forwarded_calls.hpp"
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/repair/hook.hpp"
 #include "nvcc_guard/rewrite/names.hpp"
@@ -60,12 +61,27 @@ std::pair<std::string, std::string> conversion(std::string_view name, repair::In
                    kShimPrefix, name)};
 }
 
+std::string pattern_for(std::string_view name, std::string_view pattern) {
+  auto text = base::replace_all(pattern, "$0", name);
+  text = base::replace_all(text, "$s", Spelling(name).stream_suffix);
+  return base::replace_all(text, "@", kShimPrefix);
+}
+
+// The names, as they are spelt, of the changed functions that a template passes its arguments to.
+Strings forwarded_to(const Tokens& tokens, arch::Version version) {
+  Strings names;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].starts_with("cu") && !rows_for(Spelling(tokens[at]).function, version).empty() &&
+        is_forwarded_call(tokens, at))
+      base::add_unique(names, std::string(tokens[at]));
+  }
+  return names;
+}
+
 // The text between two arguments takes the place of the comma or bracket that is there.
 void apply_pattern(const Tokens& tokens, std::size_t name, rewrite::Edits& edits,
                    std::string_view pattern, repair::Input input) {
-  auto text = base::replace_all(pattern, "$0", tokens[name]);
-  text = base::replace_all(text, "$s", Spelling(tokens[name]).stream_suffix);
-  text = base::replace_all(text, "@", kShimPrefix);
+  const auto text = pattern_for(tokens[name], pattern);
   std::string_view rest = text;
   std::string closing;
   edits.replace(tokens[name], "");
@@ -194,6 +210,38 @@ class ChangedCalls : public repair::Hook {
         base::format("the parameters of {0} have changed, and the program has a {0} of its "
                      "own; if the toolkit's is meant, write ::{0}",
                      (*row)["function"]));
+  }
+
+  // The compiler blames the caller of the template, which may be anywhere.
+  void give_way(const repair::Repair& repair, const repair::CompileFailure& failure,
+                repair::Review& review) const override {
+    const auto& context = review.context;
+    if ((context.input != repair::Input::Cuda && context.input != repair::Input::Cxx) ||
+        context.is_probe || !context.allows(repair) ||
+        !diag::has_kind(failure.diagnostics, diag::Kind::BadCall))
+      return;
+    const auto version = context.toolkit.version;
+    const auto& source = review.sources.source(failure.pipeline);
+    for (const auto& name :
+         source.uses_toolkit() ? forwarded_to(source.program(), version) : Strings{}) {
+      const auto& row = *rows_for(Spelling(name).function, version).back();
+      review.add(
+          {rule_for(repair, name), std::string(row["function"]), std::string(row["changed"])});
+    }
+  }
+
+  void edit_text(const repair::Use& use, const rewrite::Source& source,
+                 rewrite::Edits& edits) const override {
+    const auto is_for_file = [](const repair::Fix* fix) { return fix->site.name.empty(); };
+    if (!base::any_of(use.fixes, is_for_file)) return;
+    const auto version = use.context.toolkit.version;
+    for (const auto& name : forwarded_to(source.program(), version)) {
+      std::vector<std::pair<std::string, std::int64_t>> patterns;
+      for (const auto* row : rows_for(Spelling(name).function, version))
+        patterns.emplace_back(pattern_for(name, (*row)["becomes"]),
+                              base::to_integer((*row)["arguments"]).value());
+      adapt_forwarded_calls(source.program(), name, patterns, edits);
+    }
   }
 
   // The compiler's notes name the function that it has tried.
