@@ -135,7 +135,7 @@ setup() {
   apt_install "gcc-$(gcc -dumpversion)-locales" clang meson strace procps binutils lintian man-db zsh fish
   apt_install autoconf gfortran libtirpc-dev musl-tools libc6-dev-i386 "lib32gcc-$(gcc -dumpversion)-dev"
   install_python_tools
-  install_cmakes 3.18 3.22 4.5
+  install_cmakes 3.14 3.18 3.22 4.5
   local found=() version source extra nvcc
   while read -r version source extra; do
     nvcc=$(toolkit "$version" "$source" "$extra" </dev/null)

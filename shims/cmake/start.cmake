@@ -1,7 +1,15 @@
 # Read with -C when a configure step is repaired. The cache holds what the failed attempt found, and
 # the NVCC_GUARD_ entries say which repairs to make. Later runs of CMake have them from there.
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.15)
+cmake_policy(VERSION 3.5...3.15)
+
+# These have no CMAKE_PROJECT_INCLUDE_BEFORE, so they get what can be put into the cache from here.
+if(CMAKE_VERSION VERSION_LESS 3.15)
+  include("${CMAKE_CURRENT_LIST_DIR}/packages.cmake")
+  foreach(_nvcc_guard_name CMAKE_INCLUDE_PATH CMAKE_LIBRARY_PATH)
+    set(${_nvcc_guard_name} "${${_nvcc_guard_name}}" CACHE STRING "" FORCE)
+  endforeach()
+endif()
 
 set(_nvcc_guard_include "${CMAKE_CURRENT_LIST_DIR}/before_project.cmake")
 if(NOT "${CMAKE_PROJECT_INCLUDE_BEFORE}" STREQUAL _nvcc_guard_include)

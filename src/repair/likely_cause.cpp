@@ -44,7 +44,22 @@ std::string empty_macro(const diag::Diagnostic& error, const Strings& arguments)
 }
 
 std::string error_in_package(const diag::Diagnostic& error) {
+  const bool is_global = error.scope.empty() || error.scope == "::";
+  const auto name = is_global ? error.subject : error.scope + "::" + error.subject;
   for (const auto& row : base::read_table("packages")) {
+    const auto is_named = [&](const std::string& pattern) {
+      return diag::fits_name(name, pattern);
+    };
+    if (base::any_of(base::split(row["names"], " "), is_named)) {
+      if (error.kind == diag::Kind::UndefinedSymbol)
+        return base::format(
+            "{} belongs to {}; link its library, of the release whose headers were used", name,
+            row["name"]);
+      return base::format(
+          "the {1} here does not have {0} as the code uses it; include its header, or use "
+          "the release of {1} that the project names",
+          name, row["name"]);
+    }
     const auto has_file = [&](const std::string& headers) {
       return headers.ends_with("/*") && diag::has_parts('/' + error.file, '/' + headers);
     };
@@ -60,27 +75,34 @@ std::string error_in_package(const diag::Diagnostic& error) {
 }  // namespace
 
 std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& arguments) {
+  // A linker's line that ends with a colon only gives the place of the next.
   const auto first = std::find_if(diagnostics.begin(), diagnostics.end(), [](const auto& one) {
-    return one.severity == diag::Severity::Error;
+    return one.severity == diag::Severity::Error &&
+           (one.tool != diag::Tool::Linker || !one.message.ends_with(':'));
   });
   if (first == diagnostics.end()) return "";
   if (auto warnings = fatal_warnings(diagnostics); !warnings.empty()) return warnings;
   if (auto macro = empty_macro(*first, arguments); !macro.empty()) return macro;
   for (const auto& one : diagnostics) {
-    if (one.severity != diag::Severity::Error || one.kind != diag::Kind::BadCall ||
-        !is_named_as_toolkits(one.subject))
-      continue;
+    if (one.severity != diag::Severity::Error || !is_named_as_toolkits(one.subject)) continue;
+    if (one.kind == diag::Kind::UndefinedSymbol)
+      return base::format(
+          "the libraries of this link do not have {}; if it is the toolkit's, an object was built "
+          "with another release's headers, so build everything with one",
+          one.subject);
+    if (one.kind != diag::Kind::BadCall) continue;
     return base::format(
         "a call of {} does not fit this toolkit's; if the project builds elsewhere, use the "
         "release of CUDA that it names",
         one.subject);
   }
+  if (auto package = error_in_package(*first); !package.empty()) return package;
   for (const auto& row : base::read_table("likely_causes")) {
     if ((row["tool"].empty() || row["tool"] == diag::name_of(first->tool)) &&
         diag::has_parts(first->message, row["says"]) && diag::has_parts(first->file, row["file"]))
       return std::string(row["cause"]);
   }
-  return error_in_package(*first);
+  return "";
 }
 
 }  // namespace nvcc_guard::repair

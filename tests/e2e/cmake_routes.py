@@ -9,7 +9,8 @@ from workspace import GUARD, ROOT, SHUFFLE
 RELEASES = [
     line.split()[0]
     for line in (ROOT / "tests/cmakes.table").read_text().splitlines()
-    if not line.startswith("#")
+    # 3.14 is only for the repair of a configure step.
+    if not line.startswith(("#", "3.14"))
 ]
 ROUTES = ["compiler", "find-cuda", "launcher", "run"]
 LANGUAGE = """cmake_minimum_required(VERSION 3.18)

@@ -196,6 +196,26 @@ SET_UPS = {
         "cmake -Bbuild",
         "this release of cuDNN",
     ),
+    "name-of-a-package": (
+        {"b.cpp": "namespace boost::math {}\nint x = boost::math::gone;\n"},
+        "env g++ -c b.cpp",
+        "the Boost here does not have boost::math::gone",
+    ),
+    "library-of-a-package": (
+        {"b.cpp": "namespace cv { void resize(); }\nint main() { cv::resize(); }\n"},
+        "env g++ b.cpp",
+        "cv::resize belongs to OpenCV",
+    ),
+    "later-instruction": (
+        {"b.cu": '__global__ void k() { asm("later.sync;"); }\n'},
+        "nvcc -c b.cu",
+        "use a newer toolkit",
+    ),
+    "no-gpu": (
+        {"CMakeLists.txt": 'project(a NONE)\nmessage(FATAL_ERROR "NVIDIA GPU not found")\n'},
+        "cmake -Bbuild",
+        "looks for a GPU",
+    ),
     "defined-by-cub": (
         {"b.cpp": "namespace cub { namespace CUB_200400 { void Debug() {} } }\n"},
         "g++ -shared b.cpp b.cpp",

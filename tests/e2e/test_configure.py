@@ -116,3 +116,10 @@ def test_an_exact_release_is_advised(work):
 def test_the_old_version_file(work):
     done = work.guard("run", "sh", "-c", 'cat "$CUDA_HOME/version.txt"')
     assert done.stdout == "CUDA Version 13.0.0\n"
+
+
+def test_a_cmake_that_includes_nothing_before_a_project(work):
+    text = "find_cuda_helper_libs(cublas_device)\ncuda_add_executable(main a.cu)\n"
+    link = "target_link_libraries(main ${CUDA_cublas_device_LIBRARY})"
+    lists(work, FIND_CUDA + text + link, minimum="3.5")
+    assert "cmake-packages" in configure_and_build(work, cmake("3.14")).stderr

@@ -39,7 +39,8 @@ class Tool : public repair::Frontend {
     if (is_cmake && !repairs.fixes.empty()) {
       // The repairs read what the last attempt has left in the cache.
       std::erase(command, "--fresh");
-      base::append(command, {"-C", base::join_path(context_.shim_folder, "cmake/start.cmake")});
+      // An old CMake would take a separate word for the source folder.
+      command.push_back("-C" + base::join_path(context_.shim_folder, "cmake/start.cmake"));
     }
     result_ = base::run_and_capture({command, *context_.environment});
     if (result_.status.ok()) return true;
