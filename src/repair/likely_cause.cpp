@@ -3,6 +3,7 @@
 #include "nvcc_guard/base/format.hpp"
 #include "nvcc_guard/base/table.hpp"
 #include "nvcc_guard/repair/report.hpp"
+#include "nvcc_guard/toolkit/releases.hpp"
 
 namespace nvcc_guard::repair {
 namespace {
@@ -72,9 +73,19 @@ std::string error_in_package(const diag::Diagnostic& error) {
   return "";
 }
 
+// The last of the major before the newest takes most code, old and new.
+std::string other_release(arch::Version in_use) {
+  const auto newest = toolkit::known_releases().back();
+  const auto settled = toolkit::last_release_of(newest.major - 1);
+  return "no repair or advice is known for its errors, but if the project builds elsewhere, "
+         "another release of CUDA may take the code" +
+         toolkit::way_to_release(in_use == settled ? newest : settled);
+}
+
 }  // namespace
 
-std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& arguments) {
+std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& arguments,
+                         arch::Version in_use) {
   // A linker's line that ends with a colon only gives the place of the next.
   const auto first = std::find_if(diagnostics.begin(), diagnostics.end(), [](const auto& one) {
     return one.severity == diag::Severity::Error &&
@@ -102,7 +113,7 @@ std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& ar
         diag::has_parts(first->message, row["says"]) && diag::has_parts(first->file, row["file"]))
       return std::string(row["cause"]);
   }
-  return "";
+  return in_use.major == 0 || first->tool == diag::Tool::Gnu ? "" : other_release(in_use);
 }
 
 }  // namespace nvcc_guard::repair

@@ -216,6 +216,7 @@ SET_UPS = {
         "cmake -Bbuild",
         "looks for a GPU",
     ),
+    "unknown-error": ({"b.cu": "int x = ;\n"}, "nvcc -c b.cu", "another release of CUDA may take"),
     "defined-by-cub": (
         {"b.cpp": "namespace cub { namespace CUB_200400 { void Debug() {} } }\n"},
         "g++ -shared b.cpp b.cpp",
@@ -356,3 +357,18 @@ def test_a_c_library_that_the_toolkit_knows_in_part(project):
         "#include_next <features.h>\n#define __GLIBC_USE_ISOC23 1\n",
     )
     assert "making the declarations agree" in project.guard("-isystem", "libc", "-c", "a.cu").stderr
+
+
+def test_an_annotation_that_the_default_target_is_too_low_for(bare):
+    bare.use(toolkit("12.9")).write("a.cu", "__global__ void k(const __grid_constant__ int x) {}\n")
+    bare.guard("-ptx", "a.cu")
+    assert ptx_target(bare.text("a.ptx")) == "sm_70"
+
+
+def test_assert_after_its_header_was_included_in_a_namespace(project):
+    project.write(
+        "b.cpp", "namespace own {\n#include <assert.h>\n}\nvoid f(int x) { assert(x); }\n"
+    )
+    assert (
+        "<cassert>" in project.guard("run", "g++", "-c", "b.cpp", NVCC_GUARD_VERBOSE="true").stderr
+    )

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from workspace import KERNEL, toolkit
+from workspace import KERNEL, need, toolkit
 
 
 @pytest.fixture
@@ -237,3 +237,9 @@ def test_code_for_cuda_12_on_debians_toolkit(bare, version):
     assert "changed-calls" in bare.use(toolkit(version)).guard("-c", "a.cu").stderr
     bare.write("b.cu", "__global__ void k() { cudaGridDependencySynchronize(); }\n")
     assert "another release" in bare.guard("-c", "-arch=sm_80", "b.cu", ok=False).stderr
+
+
+def test_a_default_dialect_that_is_too_old(project):
+    project.write("b.cpp", "#include <type_traits>\nbool same = std::is_same_v<int, int>;\n")
+    project.run(need("clang++-14"), "-c", "b.cpp", ok=False)
+    assert "needs C++17" in project.guard("run", "clang++-14", "-c", "b.cpp").stderr
