@@ -38,6 +38,11 @@ CASES = {
         [],
         "cast the other side",
     ),
+    "hidden-operators": (
+        "#include <cuda_fp16.h>\n__global__ void k(half2 *p) { *p = p[1] * p[2]; }",
+        ["-D__CUDA_NO_HALF2_OPERATORS__"],
+        "-U__CUDA_NO_HALF2_OPERATORS__",
+    ),
     "32-bit": (KERNEL, ["-m32"], "without -m32"),
     "thrust-async": ("#include <thrust/async/reduce.h>", [], "12.9"),
     "thrust-internals": ("#include <thrust/detail/tuple_transform.h>", [], "public interface"),
