@@ -155,7 +155,8 @@ std::optional<Diagnostic> parse_linker(std::string_view line) {
   // GNU ld gives no severity, and begins some lines with the object instead of its own name.
   const bool links = program == "mold" || program.starts_with("ld") || program.ends_with("-ld") ||
                      program == "lld-link" || base::contains(rest, "undefined reference to ") ||
-                     rest.starts_with("multiple definition of ");
+                     rest.starts_with("multiple definition of ") ||
+                     rest.starts_with("file not recognized: ");
   const auto severity = take_severity(rest);
   if (severity && !rest.starts_with(": ")) return std::nullopt;
   if (!links && !severity) return std::nullopt;

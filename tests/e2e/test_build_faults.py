@@ -217,6 +217,11 @@ SET_UPS = {
         "looks for a GPU",
     ),
     "unknown-error": ({"b.cu": "int x = ;\n"}, "nvcc -c b.cu", "another release of CUDA may take"),
+    "empty-library": (
+        {"b.c": MAIN},
+        "sh -c 'gcc -shared b.c -o x.so; truncate -s 999 x.so; gcc b.c x.so'",
+        "cut short",
+    ),
     "defined-by-cub": (
         {"b.cpp": "namespace cub { namespace CUB_200400 { void Debug() {} } }\n"},
         "g++ -shared b.cpp b.cpp",

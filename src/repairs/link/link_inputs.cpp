@@ -34,10 +34,15 @@ void replace_link_inputs(
   }
 }
 
-std::optional<std::string> output_of_helper(const Strings& words) {
+base::Captured result_of_helper(const Strings& words) {
   auto environment = base::Environment::current();
   environment.unset("LD_PRELOAD");
-  const auto result = base::run_and_capture({words, environment});
+  environment.set("LC_ALL", "C");
+  return base::run_and_capture({words, environment});
+}
+
+std::optional<std::string> output_of_helper(const Strings& words) {
+  const auto result = result_of_helper(words);
   return result.status.ok() ? std::optional(result.output) : std::nullopt;
 }
 
