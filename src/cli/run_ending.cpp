@@ -88,6 +88,8 @@ std::string RunEnding::what_was_seen(const base::ExitStatus& status) {
     seen = base::format("{} failed; {}", *step, *cause);
   } else if (step) {
     seen = base::format("{} failed, with errors that no repair or advice is known for", *step);
+  } else if (const auto probe = exec::run_note(RunNote::FailedProbe, environment_)) {
+    seen = "the last of its tests to fail with the toolkit's folders said: " + *probe;
   } else if (nvcc && asked && !exec::run_note(RunNote::UsedNvcc, environment_)) {
     seen = base::format(
         "it asked for nvcc's release, which is {}, and compiled nothing, so it may refuse that "

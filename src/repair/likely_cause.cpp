@@ -73,6 +73,23 @@ std::string error_in_package(const diag::Diagnostic& error) {
   return "";
 }
 
+std::string toolkit_call(const diag::Diagnostics& diagnostics) {
+  for (const auto& one : diagnostics) {
+    if (one.severity != diag::Severity::Error || !is_named_as_toolkits(one.subject)) continue;
+    if (one.kind == diag::Kind::UndefinedSymbol)
+      return base::format(
+          "the libraries of this link do not have {}; if it is the toolkit's, an object was built "
+          "with another release's headers, so build everything with one",
+          one.subject);
+    if (one.kind != diag::Kind::BadCall) continue;
+    return base::format(
+        "a call of {} does not fit this toolkit's; if the project builds elsewhere, use the "
+        "release of CUDA that it names",
+        one.subject);
+  }
+  return "";
+}
+
 // The last of the major before the newest takes most code, old and new.
 std::string other_release(arch::Version in_use) {
   const auto newest = toolkit::known_releases().back();
@@ -94,25 +111,13 @@ std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& ar
   if (first == diagnostics.end()) return "";
   if (auto warnings = fatal_warnings(diagnostics); !warnings.empty()) return warnings;
   if (auto macro = empty_macro(*first, arguments); !macro.empty()) return macro;
-  for (const auto& one : diagnostics) {
-    if (one.severity != diag::Severity::Error || !is_named_as_toolkits(one.subject)) continue;
-    if (one.kind == diag::Kind::UndefinedSymbol)
-      return base::format(
-          "the libraries of this link do not have {}; if it is the toolkit's, an object was built "
-          "with another release's headers, so build everything with one",
-          one.subject);
-    if (one.kind != diag::Kind::BadCall) continue;
-    return base::format(
-        "a call of {} does not fit this toolkit's; if the project builds elsewhere, use the "
-        "release of CUDA that it names",
-        one.subject);
-  }
   if (auto package = error_in_package(*first); !package.empty()) return package;
   for (const auto& row : base::read_table("likely_causes")) {
     if ((row["tool"].empty() || row["tool"] == diag::name_of(first->tool)) &&
         diag::has_parts(first->message, row["says"]) && diag::has_parts(first->file, row["file"]))
       return std::string(row["cause"]);
   }
+  if (auto call = toolkit_call(diagnostics); !call.empty()) return call;
   return in_use.major == 0 || first->tool == diag::Tool::Gnu ? "" : other_release(in_use);
 }
 

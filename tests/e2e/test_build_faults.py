@@ -222,6 +222,11 @@ SET_UPS = {
         "sh -c 'gcc -shared b.c -o x.so; truncate -s 999 x.so; gcc b.c x.so'",
         "cut short",
     ),
+    "failed-probe": (
+        {"conftest.c": "#include <cuda.h>\nint f(int *n) { return cuDriverGetVersion(n, 1); }\n"},
+        "sh -c 'gcc -I$CUDA_HOME/include -c conftest.c 2>config.log'",
+        "said: too many arguments",
+    ),
     "defined-by-cub": (
         {"b.cpp": "namespace cub { namespace CUB_200400 { void Debug() {} } }\n"},
         "g++ -shared b.cpp b.cpp",

@@ -9,7 +9,7 @@
 
 namespace nvcc_guard::exec {
 
-enum class RunNote { AskedVersion, UsedNvcc, FailedStep, MissingPath, LikelyCause };
+enum class RunNote { AskedVersion, UsedNvcc, FailedStep, MissingPath, LikelyCause, FailedProbe };
 
 // Does nothing outside `run`. The latest text stays.
 void leave_run_note(RunNote note, std::string_view text, const base::Environment& environment);

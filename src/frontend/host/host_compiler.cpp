@@ -73,6 +73,21 @@ std::optional<exec::StepResult> through_cache(const HostCommand& command,
   }
 }
 
+// A configure script hides its tests' errors, and may go on to say only that CUDA is missing.
+void note_failed_probe(const HostCommand& command, const exec::StepResult& result,
+                       const base::Environment& environment) {
+  const auto words = command.without({});
+  if (!repair::names_toolkit_folder(in_gccs_terms(words, command.driver))) return;
+  const auto diagnostics = diagnostics_of(command, result);
+  const auto error = std::find_if(diagnostics.begin(), diagnostics.end(), [](const auto& one) {
+    return one.severity == diag::Severity::Error && !one.message.ends_with(':');
+  });
+  if (error == diagnostics.end()) return;
+  const auto cause = repair::likely_cause(diagnostics, words);
+  exec::leave_run_note(exec::RunNote::FailedProbe,
+                       error->message + (cause.empty() ? "" : "; " + cause), environment);
+}
+
 void report(const HostCommand& command, const exec::StepResult& result,
             const config::Settings& settings, const base::Environment& environment,
             std::optional<exec::CacheSession>& cache) {
@@ -85,7 +100,9 @@ void report(const HostCommand& command, const exec::StepResult& result,
   } else if (cache) {
     cache->report({});
   }
-  if (result.status.ok() || repair::is_configure_probe(command.inputs)) return;
+  if (result.status.ok()) return;
+  if (repair::is_configure_probe(command.inputs))
+    return note_failed_probe(command, result, environment);
   exec::note_failed_step(base::file_name(command.program), command.inputs, command.output,
                          environment);
   exec::leave_run_note(exec::RunNote::LikelyCause,
