@@ -122,7 +122,12 @@ arch::Version RunEnding::release_known_to_build(arch::Version in_use) const {
 }
 
 std::string RunEnding::commands_for(arch::Version release) const {
-  const auto is_it = [&](const toolkit::Candidate& one) { return one.toolkit.version == release; };
+  // The toolkit that has just failed is of no help, though a whole one of its release may be.
+  const auto failed = base::real_path(exec::run_note(RunNote::UsedNvcc, environment_).value_or(""));
+  const auto is_it = [&](const toolkit::Candidate& one) {
+    return one.toolkit.version == release &&
+           (one.installation || base::real_path(one.nvcc) != failed);
+  };
   const bool is_installed = base::any_of(toolkits_at_hand(settings_, environment_), is_it);
   const bool can_install = !toolkit::gcc_for(release).empty();
   auto text = base::format(

@@ -94,7 +94,7 @@ Strings with_folders(std::string_view text, const RepairContext& context) {
   if (!base::contains(text, gap)) return {base::replace_all(text, "{shims}", context.shim_folder)};
   Strings texts;
   for (const auto& folder :
-       libraries ? context.toolkit.library_folders : context.toolkit.include_folders)
+       libraries ? context.toolkit.all_library_folders() : context.toolkit.all_include_folders())
     texts.push_back(base::replace_all(text, gap, folder));
   return texts;
 }

@@ -382,3 +382,29 @@ def test_assert_after_its_header_was_included_in_a_namespace(project):
     assert (
         "<cassert>" in project.guard("run", "g++", "-c", "b.cpp", NVCC_GUARD_VERBOSE="true").stderr
     )
+
+
+def test_the_math_libraries_of_the_hpc_sdk(bare):
+    real = Path(toolkit("12.4")).parents[1]
+    root = bare.path / "sdk/cuda/12.4"
+    root.parent.mkdir(parents=True)
+    bare.run("cp", "-rs", real, root)
+    # nvcc finds its toolkit from its own place.
+    bare.run("cp", "--remove-destination", real / "bin/nvcc", root / "bin/nvcc")
+    bare.write("sdk/math_libs/12.4/include/cumath.h", 'extern "C" int cumath();\n')
+    bare.write("sdk/math_libs/12.4/lib64/math.c", "int cumath() { return 0; }\n")
+    bare.run(
+        "sh", "-c", "gcc -c math.c && ar rc libcumath.a math.o", cwd="sdk/math_libs/12.4/lib64"
+    )
+    bare.write("a.cu", "#include <cumath.h>\nint main() { return cumath(); }\n")
+    bare.use(str(root / "bin/nvcc")).nvcc("a.cu", "-lcumath", ok=False)
+    bare.guard("a.cu", "-lcumath")
+    bare.run("./a.out")
+
+
+def test_a_toolkit_that_lacks_a_library_is_to_be_installed_whole(bare):
+    bare.use(toolkit("12.4")).write("a.cu", "#include <cusparse_of_no_toolkit.h>\n")
+    assert (
+        "\n  nvcc-guard toolkit install 12.4\n"
+        in bare.guard("run", "nvcc", "-c", "a.cu", ok=False).stderr
+    )

@@ -55,6 +55,9 @@ struct Toolkit {
   arch::Capability floor() const { return desktop().front(); }
   std::optional<arch::Limits> limits(arch::Capability capability) const;
   std::string program(std::string_view name) const;
+  // nvcc's own, and then those in which NVIDIA's HPC SDK keeps cuBLAS and the other math libraries.
+  Strings all_include_folders() const;
+  Strings all_library_folders() const;
 
   NVCC_GUARD_FIELDS(bin_folder, root, shares_root, header_folder, program_folders, version,
                     architectures, default_architecture, new_options, new_limits,

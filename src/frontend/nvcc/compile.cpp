@@ -58,7 +58,7 @@ int compile(Strings arguments, const config::Settings& settings,
   const bool is_question = is_cmakes_question(*invocation);
   const int status = Compilation(nvcc, std::move(*invocation), settings, environment).run();
   if (environment.find(exec::kRunVariable) && !is_question && !repair::is_configure_probe(inputs)) {
-    exec::leave_run_note(exec::RunNote::UsedNvcc, "", environment);
+    exec::leave_run_note(exec::RunNote::UsedNvcc, nvcc.path(), environment);
     if (status != 0) exec::note_failed_step("nvcc", inputs, output, environment);
   }
   return status;

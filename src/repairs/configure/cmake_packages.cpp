@@ -39,8 +39,9 @@ class CmakePackages : public repair::Hook {
     if (base::contains(argument, "_LIBRARY_")) return add_dead_libraries(match);
     if (!argument.ends_with("{value}")) return match.add();
     const auto& toolkit = match.context().toolkit;
-    auto folders = toolkit.include_folders;
-    folders.insert(folders.end(), toolkit.library_folders.rbegin(), toolkit.library_folders.rend());
+    auto folders = toolkit.all_include_folders();
+    const auto libraries = toolkit.all_library_folders();
+    folders.insert(folders.end(), libraries.rbegin(), libraries.rend());
     match.add(base::join(folders, ";"));
   }
 };

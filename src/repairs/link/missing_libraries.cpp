@@ -45,7 +45,7 @@ class MissingLibraries : public repair::Hook {
         !context.settings.toolkit_is_chosen)
       return;
     const auto& library = match.rule.version;
-    const auto& folders = context.toolkit.library_folders;
+    const auto folders = context.toolkit.all_library_folders();
     for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
       if (!exports(file_of(library, *folder), match.name.substr(0, match.name.find("@@"))))
         continue;
