@@ -408,3 +408,10 @@ def test_a_toolkit_that_lacks_a_library_is_to_be_installed_whole(bare):
         "\n  nvcc-guard toolkit install 12.4\n"
         in bare.guard("run", "nvcc", "-c", "a.cu", ok=False).stderr
     )
+
+
+def test_bfloat16_through_its_typedef_on_the_default_target(bare):
+    kernel = "__global__ void k(nv_bfloat162 *p) { *p = __hfma2(p[1], p[2], p[3]); }\n"
+    bare.use(toolkit("12.4")).write("a.cu", "#include <cuda_bf16.h>\n" + kernel)
+    bare.guard("-ptx", "a.cu")
+    assert ptx_target(bare.text("a.ptx")) == "sm_80"

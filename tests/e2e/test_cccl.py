@@ -119,3 +119,10 @@ def test_two_versions_of_nvtx_before_cub_had_a_macro_of_its_own(bare):
     refusal = "#error NVTX version 3 in a source file where an older NVTX version is included"
     bare.write("a.cu", f"#include <cub/version.cuh>\n#ifndef NVTX_DISABLE\n{refusal}\n#endif\n")
     assert "nvtx-versions" in bare.use(toolkit("12.4")).guard("-c", "a.cu").stderr
+
+
+def test_std_in_a_projects_own_namespace_cuda(work):
+    own = "namespace cuda { namespace api { std::string name() { return {}; } } }\n"
+    work.write("a.cu", f"#include <string>\n#include <cuda/std/cstddef>\n{own}")
+    work.nvcc("-c", "a.cu", ok=False)
+    assert "renaming the toolkit's" in work.guard("-c", "a.cu").stderr

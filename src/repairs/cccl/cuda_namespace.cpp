@@ -76,6 +76,16 @@ bool clashes_globally(const repair::Match& match) {
          base::any_of(rewrite::declarations_of(tokens, diagnostic.subject), is_inside);
 }
 
+// In a global namespace cuda of the program's own, a plain std now means libcu++'s.
+bool finds_other_std(const repair::Match& match) {
+  const auto& tokens = match.tokens();
+  const auto& diagnostic = match.diagnostic;
+  return diagnostic.scope == "cuda::std" &&
+         base::any_of(tokens.on_line(diagnostic.file, diagnostic.line, "std"), [&](std::size_t at) {
+           return tokens[at - 1] != "::" && (namespace_of(tokens, at) + ':').starts_with("cuda:");
+         });
+}
+
 void rename_namespace(const rewrite::Source& source, rewrite::Edits& edits) {
   const Tokens tokens(source.regions(),
                       [&](const plan::Region& region) { return !source.is_program(region); });
@@ -109,7 +119,8 @@ class CudaNamespace : public repair::Hook {
     const auto& rules = match.rule.repair->rules;
     const auto& source = match.source();
     if (match.rule.trigger.subjects.empty()) {
-      if (clashes_globally(match)) match.review.add({&rules[kRename], "cuda"});
+      if (clashes_globally(match) || finds_other_std(match))
+        match.review.add({&rules[kRename], "cuda"});
       return;
     }
     if (base::contains(match.diagnostic.excerpt, "stub.c:")) return;
