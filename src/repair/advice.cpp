@@ -11,6 +11,10 @@ namespace {
 
 using diag::Diagnostic;
 
+bool says(const Diagnostic& diagnostic, std::string_view words) {
+  return diag::has_parts(words.starts_with('*') ? diagnostic.excerpt : diagnostic.message, words);
+}
+
 std::string targets_too_low(const diag::Diagnostics& diagnostics, const arch::Images& images,
                             const toolkit::Machine& machine, arch::Version in_use) {
   const auto needed = capability_needed(diagnostics, in_use);
@@ -66,8 +70,7 @@ bool fits(const base::Row& row, const Diagnostic& diagnostic) {
   return diagnostic.severity == diag::Severity::Error &&
          (row["kind"].empty() || row["kind"] == diag::name_of(diagnostic.kind)) &&
          (row["subjects"].empty() || is_about(diagnostic, row["subjects"])) &&
-         diag::has_parts(row["says"].starts_with('*') ? diagnostic.excerpt : diagnostic.message,
-                         row["says"]);
+         says(diagnostic, row["says"]);
 }
 
 // The last other release that the message names, or else the last of the major before.
@@ -149,6 +152,8 @@ bool is_named_as_toolkits(std::string_view name) {
   constexpr std::array<std::string_view, 17> kPrefixes{
       "cu",    "cublas", "cuda",    "cufft",   "curand", "cusolver",  "cusparse",  "npp",  "nvml",
       "nvrtc", "CU_",    "CUBLAS_", "CUDA_R_", "CUFFT_", "CUSOLVER_", "CUSPARSE_", "NVML_"};
+  // The driver's types, such as CUgraph.
+  if (name.size() > 2 && name.starts_with("CU") && name[2] >= 'a' && name[2] <= 'z') return true;
   return base::any_of(kPrefixes, [&](std::string_view prefix) {
     return name.size() > prefix.size() && name.starts_with(prefix) && name[prefix.size()] >= 'A' &&
            name[prefix.size()] <= 'Z';
@@ -168,10 +173,10 @@ arch::Capability capability_needed(const diag::Diagnostics& diagnostics, arch::V
         return diagnostic.subject.empty() ? base::contains_word(diagnostic.excerpt, name)
                                           : base::matches(name, diagnostic.subject);
       };
-      if (row["says"].empty() ? diagnostic.kind == diag::Kind::Undeclared &&
-                                    base::any_of(base::split(row["names"], " "), is_it)
-                              : diagnostic.severity == diag::Severity::Error &&
-                                    diag::has_parts(diagnostic.message, row["says"]))
+      if (row["says"].empty()
+              ? diagnostic.kind == diag::Kind::Undeclared &&
+                    base::any_of(base::split(row["names"], " "), is_it)
+              : diagnostic.severity == diag::Severity::Error && says(diagnostic, row["says"]))
         needed = std::max(needed, base::to_integer(row["capability"]).value());
     }
   }

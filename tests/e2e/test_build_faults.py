@@ -227,6 +227,7 @@ SET_UPS = {
         "sh -c 'gcc -I$CUDA_HOME/include -c conftest.c 2>config.log'",
         "said: too many arguments",
     ),
+    "type-of-the-driver": ({"b.cpp": "CUgraphLater g;\n"}, "g++ -c b.cpp", "another release"),
     "defined-by-cub": (
         {"b.cpp": "namespace cub { namespace CUB_200400 { void Debug() {} } }\n"},
         "g++ -shared b.cpp b.cpp",
