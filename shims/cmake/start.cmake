@@ -20,6 +20,10 @@ set(CMAKE_PROJECT_INCLUDE_BEFORE "${_nvcc_guard_include}" CACHE FILEPATH "" FORC
 if(NVCC_GUARD_ROOT)
   get_filename_component(_nvcc_guard_root "$ENV{NVCC_GUARD_NVCC}/../.." ABSOLUTE)
   set(NVCC_GUARD_ROOT "${_nvcc_guard_root}" CACHE INTERNAL "")
+  # FindCUDA does not search where the project has cached an empty value.
+  if(DEFINED CUDA_TOOLKIT_ROOT_DIR AND NOT CUDA_TOOLKIT_ROOT_DIR)
+    set(CUDA_TOOLKIT_ROOT_DIR "${_nvcc_guard_root}" CACHE PATH "" FORCE)
+  endif()
   # CMake empties a cache whose compiler is not the one in use.
   set(_nvcc_guard_given "${CMAKE_CUDA_COMPILER}")
   if(NOT _nvcc_guard_given)

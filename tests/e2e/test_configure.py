@@ -123,3 +123,9 @@ def test_a_cmake_that_includes_nothing_before_a_project(work):
     link = "target_link_libraries(main ${CUDA_cublas_device_LIBRARY})"
     lists(work, FIND_CUDA + text + link, minimum="3.5")
     assert "cmake-packages" in configure_and_build(work, cmake("3.14")).stderr
+
+
+def test_an_empty_root_in_the_cache(work):
+    find = 'set(CUDA_TOOLKIT_ROOT_DIR "" CACHE PATH "")\nfind_package(CUDA REQUIRED)\n'
+    lists(work, "project(demo CXX)\n" + find + "cuda_add_executable(main a.cu)", minimum="3.5")
+    configure_and_build(work, cmake("3.14"))
