@@ -174,3 +174,12 @@ def test_a_stale_prototype_stays_an_error(cuda, file, linkage):
     cuda.need_header("cusparse.h")
     cuda.write(file, f"#include <cusparse.h>\n{linkage} int cusparseCreate(int);\n")
     assert own_lines(cuda.guard("-c", file, ok=False)) == []
+
+
+def test_cublas_inside_extern_c(cuda):
+    cuda.need_header("cublas_v2.h")
+    cuda.write(
+        "a.cpp", 'extern "C" {\n#include <cublas_v2.h>\n}\nint f() { return cublasCreate(0); }\n'
+    )
+    host_compile(cuda, "g++", "a.cpp")
+    assert cuda.run("nm", "-uj", "a.o").stdout.split() == ["cublasCreate_v2"]
