@@ -416,3 +416,11 @@ def test_bfloat16_through_its_typedef_on_the_default_target(bare):
     bare.use(toolkit("12.4")).write("a.cu", "#include <cuda_bf16.h>\n" + kernel)
     bare.guard("-ptx", "a.cu")
     assert ptx_target(bare.text("a.ptx")) == "sm_80"
+
+
+def test_a_matrix_of_bfloat16_on_the_default_target(project):
+    matrix = "fragment<matrix_a, 16, 16, 16, __nv_bfloat16, row_major> a"
+    head = "#include <cuda_bf16.h>\n#include <mma.h>\nusing namespace nvcuda::wmma;\n"
+    project.write("a.cu", f"{head}__global__ void k() {{ {matrix}; }}\n")
+    project.guard("-ptx", "a.cu")
+    assert ptx_target(project.text("a.ptx")) == "sm_80"
