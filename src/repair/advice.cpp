@@ -95,7 +95,7 @@ bool is_intrinsic(const Diagnostic& diagnostic) {
          !name.starts_with("__is");
 }
 
-// Most removed names have a repair or a row, so below the newest major the name is likely newer.
+// Most removed names have a repair or a row, so below the newest release the name is likely newer.
 std::string name_of_other_release(const diag::Diagnostics& diagnostics, arch::Version in_use) {
   constexpr std::array<std::string_view, 5> kScopes{"cooperative_groups", "cub", "cuda", "nvcuda",
                                                     "thrust"};
@@ -111,8 +111,7 @@ std::string name_of_other_release(const diag::Diagnostics& diagnostics, arch::Ve
         "{} is not declared with CUDA {}; if it is the toolkit's and its header is included, it "
         "belongs to another release{}",
         one.subject, in_use.text(),
-        toolkit::way_to_release(in_use.major < newest.major ? newest
-                                                            : release_asked_for("", in_use)));
+        toolkit::way_to_release(in_use < newest ? newest : release_asked_for("", in_use)));
   }
   return "";
 }
