@@ -5,7 +5,12 @@ template <class T> void products() {
   const cudaDataType type = kType<T>;
   for (const int sparseness : {3, 0}) {
     const Dense a = sample<T>(9, 6, sparseness), x = sample<T>(6, 1, 1, 1), y = sample<T>(9, 1, 1, 2);
+#ifdef SINCE_11
+    // CUDA 11.8 refuses indices from 1 in CsrmvEx.
+    const Csr<T> csr(a, 0);
+#else
     const Csr<T> csr(a);
+#endif
     T *result = numbers_on_gpu<T>(y.values);
     size_t size = 0;
 #define MIXED handle, CUSPARSE_ALG_MERGE_PATH, N, 9, 6, csr.count, scalar<T>(alpha), type, csr.shape, csr.values, type, \
