@@ -78,10 +78,12 @@ class UnitCompiler : public repair::Frontend {
     for (auto& finding : outcome.findings) finding.source = context_.unit->source;
     if (!outcome.succeeded) {
       base::append(outcome.errors, diag::parse(result.transcript.errors));
-      exec::leave_run_note(
-          exec::RunNote::LikelyCause,
-          repair::likely_cause(outcome.errors, context_.arguments, context_.toolkit.version),
-          *context_.environment);
+      if (!context_.is_probe) {
+        exec::leave_run_note(
+            exec::RunNote::LikelyCause,
+            repair::likely_cause(outcome.errors, context_.arguments, context_.toolkit.version),
+            *context_.environment);
+      }
       base::append(outcome.findings,
                    repair::advice_for(outcome.errors, unit_.job.decision.images, unit_.job.machine,
                                       unit_.job.toolkit.version, context_.settings.skipped));

@@ -58,9 +58,16 @@ Strings aliases_for(Strings command) {
 }
 
 class ThrustTargets : public repair::Hook {
+  // One look at the link serves all its errors.
   void match(const repair::Match& match) const override {
-    if (!match.review.known.of(*match.rule.repair).empty() ||
-        !match.review.more.of(*match.rule.repair).empty())
+    const auto& all = match.failure.diagnostics;
+    const auto first = std::find_if(all.begin(), all.end(), [&](const diag::Diagnostic& one) {
+      const auto is_said = [&](const auto& words) { return diag::has_parts(one.message, words); };
+      return one.kind == diag::Kind::UndefinedSymbol &&
+             base::any_of(match.rule.trigger.says, is_said);
+    });
+    if (first == all.end() || first->excerpt != match.diagnostic.excerpt ||
+        !match.review.known.of(*match.rule.repair).empty())
       return;
     const auto aliases = aliases_for(match.context().arguments);
     if (!aliases.empty()) match.review.add({&match.rule, "", base::join(aliases, "\n")});
