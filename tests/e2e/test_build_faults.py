@@ -169,9 +169,7 @@ SET_UPS = {
         "this release of Eigen",
     ),
     "bits-of-half2": (
-        {
-            "b.cu": "#include <cuda_fp16.h>\n__device__ int f(half2 a) { return a.x & 0x7fff7fff; }\n"
-        },
+        {"b.cu": "#include <cuda_fp16.h>\n__device__ int f(half2 a) { return a.x & 0x7fff0; }\n"},
         "nvcc -c b.cu",
         "both its halves",
     ),

@@ -107,7 +107,8 @@ def test_an_own_thrust_by_relative_path_gives_way(bare):
 def test_a_sort_in_place_with_the_toolkits_cub_gets_a_warning_in_old_code(work, target, warnings):
     work.write(
         "a.cu",
-        "namespace cub { struct DeviceRadixSort { static void SortKeys(int, int, int *, int *, int); }; }\n"
+        "namespace cub { struct DeviceRadixSort {\n"
+        "  static void SortKeys(int, int, int *, int *, int);\n}; }\n"
         "void f(int *keys) { cub::DeviceRadixSort::SortKeys(0, 0, keys, keys, 9); }\n",
     )
     said = work.guard("-c", f"-arch={target}", "a.cu").stderr

@@ -51,7 +51,7 @@ def test_npp_calls_that_are_declared_and_not_defined(cuda, compiler):
 def test_the_npp_call_that_lost_its_twin(cuda, compiler, declared):
     """NPP 13.0.1 and 13.0.2 declare the twin, and the other releases do not."""
     cuda.need_header("npp.h")
-    twin = "NppStatus nppiEvenLevelsHost_32s_Ctx(Npp32s *a, int b, Npp32s c, Npp32s d, NppStreamContext e);"
+    twin = "NppStatus nppiEvenLevelsHost_32s_Ctx(int *a, int b, int c, int d, NppStreamContext e);"
     folders = [*cuda.include_folders(), cuda.env.get("CPATH", "")]
     real = next(Path(one) for one in folders if Path(one, "npp.h").exists())
     for header in real.glob("npp*.h"):
