@@ -51,7 +51,7 @@ def test_the_projects_own_toolchain_and_include_keep_working(work):
     [
         ("3.25", '""', "8.6", {b"86"}),
         ("4.5", '"8.0,sm_89"', "none", {b"80", b"89"}),
-        ("4.5", "native", "none", {b"75", b"80", b"90", b"100", b"120"}),
+        ("3.25", "native", "none", {b"75", b"80", b"90", b"100", b"120"}),
     ],
 )
 def test_architectures_that_cmake_refuses(work, release, value, gpus, code):
