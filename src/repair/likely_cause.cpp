@@ -101,14 +101,19 @@ std::string other_release(arch::Version in_use) {
 
 }  // namespace
 
-std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& arguments,
-                         arch::Version in_use) {
+const diag::Diagnostic* first_error(const diag::Diagnostics& diagnostics) {
   // A linker's line that ends with a colon only gives the place of the next.
   const auto first = std::find_if(diagnostics.begin(), diagnostics.end(), [](const auto& one) {
     return one.severity == diag::Severity::Error &&
            (one.tool != diag::Tool::Linker || !one.message.ends_with(':'));
   });
-  if (first == diagnostics.end()) return "";
+  return first == diagnostics.end() ? nullptr : &*first;
+}
+
+std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& arguments,
+                         arch::Version in_use) {
+  const auto* first = first_error(diagnostics);
+  if (first == nullptr) return "";
   if (auto warnings = fatal_warnings(diagnostics); !warnings.empty()) return warnings;
   if (auto macro = empty_macro(*first, arguments); !macro.empty()) return macro;
   if (auto package = error_in_package(*first); !package.empty()) return package;

@@ -31,6 +31,8 @@ policy::Findings advice_for(const diag::Diagnostics& diagnostics, const arch::Im
 
 // For nvcc's refusal of a command, where advice_for has nothing.
 policy::Findings advice_on_command(const diag::Diagnostics& diagnostics);
+// The error that a failure begins with. Null if there is none.
+const diag::Diagnostic* first_error(const diag::Diagnostics& diagnostics);
 // For the line that ends a failed `run` (db/likely_causes.table). Empty if nothing is known.
 std::string likely_cause(const diag::Diagnostics& diagnostics, const Strings& arguments,
                          arch::Version in_use = {});

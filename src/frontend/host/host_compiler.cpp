@@ -79,10 +79,8 @@ void note_failed_probe(const HostCommand& command, const exec::StepResult& resul
   const auto words = command.without({});
   if (!repair::names_toolkit_folder(in_gccs_terms(words, command.driver))) return;
   const auto diagnostics = diagnostics_of(command, result);
-  const auto error = std::find_if(diagnostics.begin(), diagnostics.end(), [](const auto& one) {
-    return one.severity == diag::Severity::Error && !one.message.ends_with(':');
-  });
-  if (error == diagnostics.end()) return;
+  const auto* error = repair::first_error(diagnostics);
+  if (error == nullptr) return;
   const auto cause = repair::likely_cause(diagnostics, words);
   exec::leave_run_note(exec::RunNote::FailedProbe,
                        error->message + (cause.empty() ? "" : "; " + cause), environment);
